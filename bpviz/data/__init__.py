@@ -1,0 +1,1 @@
+"""Data sets: rows, the built-in generators, the split and the scaling."""

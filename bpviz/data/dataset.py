@@ -1,0 +1,70 @@
+"""Rows as the network sees them, and what is needed to show them in their own units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bpviz.nn.arrays import Array, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    mean: Array
+    deviation: Array
+
+    @classmethod
+    def fit(cls, rows: Array) -> "Scaling":
+        """A constant column is only centred."""
+        return cls(rows.mean(axis=0), np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1.0))
+
+    def apply(self, rows: Array) -> Array:
+        return (rows - self.mean) / self.deviation
+
+    def undo(self, rows: Array) -> Array:
+        return rows * self.deviation + self.mean
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A row for each sample. The validation arrays have no rows where there is no validation set."""
+
+    x: Array
+    y: Array
+    x_validation: Array
+    y_validation: Array
+    classes: tuple[str, ...] = ()  # empty for regression
+    input_names: tuple[str, ...] = ()
+    scaling: Scaling | None = None  # of the inputs
+    threshold: float = 0.5  # with one output, what separates the two classes
+
+    @property
+    def rows(self) -> int:
+        return len(self.x)
+
+    @property
+    def has_validation(self) -> bool:
+        return len(self.x_validation) > 0
+
+    def class_of(self, outputs: Array) -> Indices:
+        """The class that each row of targets or predictions stands for."""
+        if outputs.shape[1] == 1:
+            return (outputs[:, 0] > self.threshold).astype(np.intp)
+        classes: Indices = outputs.argmax(axis=1)
+        return classes
+
+
+def from_rows(x: Array, y: Array, x_validation: Array, y_validation: Array, output: str) -> Dataset:
+    """Rows used as given. They count as classes if the targets are 0 and 1, −1 and 1, or one-hot."""
+    targets = np.concatenate([y, y_validation])
+    classes: tuple[str, ...] = ()
+    threshold = 0.5
+    if targets.shape[1] > 1:
+        if np.isin(targets, (0, 1)).all() and (targets.sum(axis=1) == 1).all():
+            classes = tuple(f"class {k + 1}" for k in range(targets.shape[1]))
+    else:
+        values = np.unique(targets).tolist()
+        if values == [-1, 1]:
+            classes, threshold = ("y = −1", "y = 1"), 0.0
+        elif values == [0, 1] or (output == "sigmoid" and values in ([0], [1])):
+            classes = ("y = 0", "y = 1")
+    return Dataset(x, y, x_validation, y_validation, classes, threshold=threshold)

@@ -1,0 +1,86 @@
+"""A project: all that is needed to begin a run."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bpviz.data.builtin import MAX_ROWS, Recipe
+from bpviz.data.dataset import Dataset
+from bpviz.errors import Refusal
+from bpviz.nn.arrays import Array
+from bpviz.nn.network import Network
+from bpviz.nn.outputs import OUTPUTS
+from bpviz.training.run import Run
+from bpviz.training.schedule import Schedule, Settings
+
+MAX_UNITS = 1024  # in any one layer, the inputs included
+MAX_HIDDEN_LAYERS = 16
+MAX_PARAMETERS = 250_000
+MAX_CELLS = 5_000_000
+MAX_UNIT_VALUES = 30_000_000  # rows times units: an epoch's error holds them all at once
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    title: str
+    description: str
+    network: Network
+    data: Dataset
+    recipe: Recipe | None  # None for rows given in the file
+    theta: Array  # the initial weights
+    init: str
+    seed: int
+    settings: Settings
+    patience: int | None
+    digits: int | None = None
+
+    def begin(self) -> Run:
+        """A fresh run. Refuses a project whose parts do not fit together."""
+        if mismatch := output_mismatch(self.network.output, self.network.loss, self.data):
+            raise Refusal(mismatch)
+        if self.patience and not self.data.has_validation:
+            raise Refusal("training.patience: early stopping needs validation rows")
+        run = Run.begin(self.network, self.data, self.theta, Schedule(self.settings, self.seed))
+        training, validation, *_ = run.history.scores_at(0)
+        if not math.isfinite(training) or (self.data.has_validation and not math.isfinite(validation)):
+            raise Refusal(
+                "network.weights: the error is not finite before any update; weights or data are too large"
+            )
+        return run
+
+
+def output_mismatch(output: str, loss: str, data: Dataset) -> str | None:
+    """Why this output and loss cannot be used with these targets."""
+    if (output, loss) not in OUTPUTS:
+        fitting = " or ".join(pair[1] for pair in OUTPUTS if pair[0] == output)
+        return f"network.loss: a {output} output takes {fitting}, not {loss}"
+    if loss == "squared":
+        return None
+    if output == "softmax" and data.y.shape[1] < 2:
+        return "network.output: softmax needs two or more outputs, one for each class"
+    for key, targets in (("y", data.y), ("y_validation", data.y_validation)):
+        if len(outside := np.flatnonzero(((targets < 0) | (targets > 1)).any(axis=1))):
+            return f"data.{key}[{outside[0]}]: cross-entropy needs targets from 0 to 1"
+        if output == "softmax" and len(uneven := np.flatnonzero(abs(targets.sum(axis=1) - 1) > 1e-6)):
+            total = targets[uneven[0]].sum()
+            return f"data.{key}[{uneven[0]}]: softmax needs each row of targets to sum to 1, not {total:.9g}"
+    return None
+
+
+def check_size(network: Network, data: Dataset) -> None:
+    """Refuses what is past the limits, before any weights are made."""
+    rows = data.rows + len(data.x_validation)
+    limits = [
+        ("data.x", "rows", rows, MAX_ROWS),
+        ("data.x", "inputs", network.inputs, MAX_UNITS),
+        ("data.y", "outputs", network.outputs, MAX_UNITS),
+        ("data", "cells", rows * (network.inputs + network.outputs), MAX_CELLS),
+        ("network.hidden", "hidden layers", len(network.hidden), MAX_HIDDEN_LAYERS),
+        ("network.hidden", "units in a layer", max(network.sizes), MAX_UNITS),
+        ("network.hidden", "weights and biases", network.parameters, MAX_PARAMETERS),
+        ("network.hidden", "rows × units", rows * sum(network.sizes[1:]), MAX_UNIT_VALUES),
+    ]
+    for key, what, count, limit in limits:
+        if count > limit:
+            raise Refusal(f"{key}: {count:,} {what} is past the limit of {limit:,}")

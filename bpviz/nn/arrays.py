@@ -1,0 +1,9 @@
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+# A ufunc converts a Python float on every call, which doubles its cost on a small layer.
+ZERO = np.array(0.0)
+ONE = np.array(1.0)

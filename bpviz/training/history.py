@@ -1,0 +1,88 @@
+"""What is known of a run so far: each epoch's scores, and checkpoints to replay from."""
+
+from collections import deque
+from copy import copy
+
+import numpy as np
+
+from bpviz.nn.arrays import Array
+from bpviz.training.legs import Leg
+from bpviz.training.position import Clock, State
+from bpviz.training.trainer import Scores
+
+_MAX_CHECKPOINTS = 4096
+_CHECKPOINT_BYTES = 16_000_000
+_RECENT_STATES = 16
+
+
+class History:
+    def __init__(self, theta: Array, scores: Scores) -> None:
+        self.epochs = 0
+        self.checkpoint_every = 1
+        self._scores = np.array([scores]).T  # a row for each score, with room to grow
+        self._checkpoints = {0: theta}
+        self._recent: deque[State] = deque(maxlen=_RECENT_STATES)
+        self._best = 0
+
+    @property
+    def scores(self) -> Array:
+        """A row for each field of `Scores`, and a column for each epoch from 0."""
+        return self._scores[:, : self.epochs + 1]
+
+    @property
+    def nbytes(self) -> int:
+        return (
+            self._scores.nbytes + (len(self._checkpoints) + len(self._recent)) * self._checkpoints[0].nbytes
+        )
+
+    def scores_at(self, epoch: int) -> Scores:
+        return Scores(*self.scores[:, epoch].tolist())
+
+    def best_epoch(self, up_to: int | None = None) -> int | None:
+        """The first with the lowest validation error."""
+        if np.isnan(self._scores[1, 0]):
+            return None
+        if up_to is None or up_to >= self._best:
+            return self._best
+        return int(self._scores[1, : up_to + 1].argmin())
+
+    def nearest(self, clock: Clock) -> State:
+        """The latest stored state that is not after `clock`."""
+        epoch = min(clock.epoch, self.epochs) // self.checkpoint_every * self.checkpoint_every
+        states = [State(Clock(epoch), self._checkpoints[epoch]), *self._recent]
+        return max((state for state in states if state.clock <= clock), key=lambda state: state.clock)
+
+    def record(self, leg: Leg) -> None:
+        """Epochs that are already known are the same again, and are passed over."""
+        if fresh := leg.scores[self.epochs + 1 - leg.first_epoch :]:
+            self._append(np.array(fresh).T)
+        self._checkpoints.update(leg.checkpoints)
+        self._recent.append(leg.end)
+        room = max(4, min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // leg.end.theta.nbytes))
+        while len(self._checkpoints) > room:
+            self.checkpoint_every *= 2
+            every = self.checkpoint_every
+            self._checkpoints = {e: theta for e, theta in self._checkpoints.items() if e % every == 0}
+
+    def until(self, clock: Clock) -> "History":
+        """A copy that knows nothing after `clock`."""
+        past = copy(self)
+        past.epochs = min(clock.epoch, self.epochs)
+        past._best = self.best_epoch(past.epochs) or 0
+        past._scores = self._scores[:, : past.epochs + 1]  # shared: a full view moves before it grows
+        past._checkpoints = {e: theta for e, theta in self._checkpoints.items() if e <= past.epochs}
+        past._recent = deque((state for state in self._recent if state.clock <= clock), _RECENT_STATES)
+        return past
+
+    def _append(self, scores: Array) -> None:
+        start = self.epochs + 1
+        stop = start + scores.shape[1]
+        if stop > self._scores.shape[1]:
+            grown = np.empty((len(scores), stop + stop // 2))
+            grown[:, :start] = self.scores
+            self._scores = grown
+        self._scores[:, start:stop] = scores
+        self.epochs = stop - 1
+        lowest = int(scores[1].argmin())
+        if scores[1, lowest] < self._scores[1, self._best]:
+            self._best = start + lowest

@@ -1,0 +1,36 @@
+"""Places in a run. Everything counts from 0, and tuples compare in the order of time."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bpviz.nn.arrays import Array
+
+MAX_EPOCHS = 1_000_000  # bounds the memory of a run that is left training
+
+
+class Clock(NamedTuple):
+    """Before an update: `epoch` whole epochs are done, and `update` updates of the next."""
+
+    epoch: int = 0
+    update: int = 0
+
+
+class Position(NamedTuple):
+    """Inside an update: `step` terms of the work on its `sample`th sample are done."""
+
+    epoch: int = 0
+    update: int = 0
+    sample: int = 0
+    step: int = 0
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.epoch, self.update)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """All that training needs to go on from a clock. Nothing writes to `theta`."""
+
+    clock: Clock
+    theta: Array

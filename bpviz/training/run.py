@@ -1,0 +1,100 @@
+"""A run: a pure function of its network, data, initial weights and schedule. The history is only a cache."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bpviz.data.dataset import Dataset
+from bpviz.nn.arrays import Array
+from bpviz.nn.network import Network
+from bpviz.training.history import History
+from bpviz.training.legs import Job, Leg, Patience, Stop, run_leg
+from bpviz.training.position import Clock, State
+from bpviz.training.schedule import Change, Schedule
+from bpviz.training.trace import Trace
+from bpviz.training.trainer import Trainer
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    trainer: Trainer
+    schedule: Schedule
+    history: History
+
+    @classmethod
+    def begin(cls, network: Network, data: Dataset, theta: Array, schedule: Schedule) -> "Run":
+        trainer = Trainer(network, data)
+        trainer.load(theta)
+        with np.errstate(all="ignore"):
+            return cls(trainer, schedule, History(theta, trainer.score()))
+
+    @property
+    def network(self) -> Network:
+        return self.trainer.network
+
+    @property
+    def data(self) -> Dataset:
+        return self.trainer.data
+
+    def branch(self, change: Change) -> "Run":
+        return replace(
+            self, schedule=self.schedule.branch(change), history=self.history.until(change.at.clock)
+        )
+
+    def updates_in(self, epoch: int) -> int:
+        return self.schedule.for_epoch(epoch).updates_per_epoch(self.data.rows)
+
+    def samples_before(self, clock: Clock) -> int:
+        """Within the clock's epoch."""
+        return clock.update * self.schedule.for_epoch(clock.epoch).batch_size(self.data.rows)
+
+    def batch_size(self, clock: Clock) -> int:
+        full = self.schedule.for_epoch(clock.epoch).batch_size(self.data.rows)
+        return min(full, self.data.rows - self.samples_before(clock))
+
+    def in_epochs(self, clock: Clock) -> float:
+        return clock.epoch + self.samples_before(clock) / self.data.rows
+
+    def after(self, clock: Clock) -> Clock:
+        last = clock.update + 1 == self.updates_in(clock.epoch)
+        return Clock(clock.epoch + 1) if last else Clock(clock.epoch, clock.update + 1)
+
+    def before(self, clock: Clock) -> Clock:
+        if clock.update:
+            return Clock(clock.epoch, clock.update - 1)
+        return Clock(clock.epoch - 1, self.updates_in(clock.epoch - 1) - 1)
+
+    def job(self, start: State, goal: Clock, seconds: float = math.inf, patience: int | None = None) -> Job:
+        stopping = None
+        if patience and (best := self.history.best_epoch(start.clock.epoch)) is not None:
+            stopping = Patience(patience, best, self.history.scores_at(best).validation_error)
+        return Job(self.schedule, start, goal, seconds, self.history.checkpoint_every, stopping)
+
+    def work(self, job: Job) -> Leg:
+        leg = run_leg(self.trainer, job)
+        self.history.record(leg)
+        return leg
+
+    def state_at(self, clock: Clock) -> State:
+        """Replays from the nearest checkpoint. A run that diverges sooner gives its last finite state."""
+        return self.work(self.job(self.history.nearest(clock), clock)).end
+
+    def trace(self, state: State) -> Trace:
+        return self.trainer.trace(self.schedule, state)
+
+    def train(
+        self, epochs: int, patience: int | None = None, progress: Callable[[int], object] | None = None
+    ) -> tuple[Stop, State]:
+        """Trains to the end of epoch `epochs`. Gives why it stopped, and the weights that it returns."""
+        state = self.history.nearest(Clock())
+        while True:
+            leg = self.work(self.job(state, Clock(epochs), seconds=0.1, patience=patience))
+            state = leg.end
+            if progress:
+                progress(state.clock.epoch)
+            if leg.stop is Stop.EARLY:
+                return leg.stop, self.state_at(Clock(self.history.best_epoch(state.clock.epoch) or 0))
+            if leg.stop is not Stop.OUT_OF_TIME:
+                return leg.stop, self.state_at(Clock(state.clock.epoch))

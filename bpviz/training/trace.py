@@ -1,0 +1,64 @@
+"""Every number of one update, computed once and never changed. Steps show slices of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bpviz.nn.arrays import Array, Indices
+from bpviz.nn.descent import Rule
+from bpviz.nn.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Lists have an entry for each layer. Values at units have a column for each sample of the batch."""
+
+    network: Network
+    rule: Rule
+    training_rows: int
+    rows: Indices
+    x: Array
+    y: Array
+    a: list[Array]
+    z: list[Array]
+    returned: list[Array]  # Σ_k θ_lk δ_k, for the hidden layers
+    delta: list[Array]
+    errors: Array  # E_i
+    theta: Array
+    summed_gradient: Array  # Σ ∇E_i
+    gradient: Array  # ∇Ẽ
+    theta_after: Array
+    prediction_after: Array
+    errors_after: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    def tails(self, layer: int, samples: int | slice) -> Array:
+        """What the layer receives, with the constant unit last."""
+        values = (self.z[layer - 1] if layer else self.x)[:, samples]
+        return np.concatenate([values, np.ones((1, *values.shape[1:]))])
+
+    def sample_gradient(self, layer: int, sample: int) -> Array:
+        """∂E_i/∂θ, laid out as the layer's matrix."""
+        return self._gradient_over(layer, slice(sample, sample + 1))
+
+    def gradient_so_far(self, layer: int, samples: int) -> Array:
+        """The sum over the batch's first samples. The whole sum is the trainer's own, to the bit."""
+        if samples == self.size:
+            return self._trained_only(self.network.matrices(self.summed_gradient)[layer].copy())
+        return self._gradient_over(layer, slice(samples))
+
+    def _gradient_over(self, layer: int, samples: slice) -> Array:
+        with np.errstate(all="ignore"):
+            return self._trained_only(self.delta[layer][:, samples] @ self.tails(layer, samples).T)
+
+    def _trained_only(self, gradient: Array) -> Array:
+        if self.network.bias != "trained":
+            gradient[:, -1] = 0.0
+        return gradient
+
+    def is_finite(self) -> bool:
+        values = [*self.a, *self.delta, self.errors, self.gradient, self.theta_after, self.errors_after]
+        return all(np.isfinite(array).all() for array in values)

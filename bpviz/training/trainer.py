@@ -1,0 +1,180 @@
+"""The only code that moves weights: stepping, training and replaying all call it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from bpviz.data.dataset import Dataset
+from bpviz.nn.arrays import Array, Indices
+from bpviz.nn.backprop import Pass, with_one
+from bpviz.nn.descent import Descent, Rule
+from bpviz.nn.draws import Draws, Stream
+from bpviz.nn.network import Network
+from bpviz.training.position import Clock, State
+from bpviz.training.schedule import Schedule, Settings
+from bpviz.training.trace import Trace
+
+Batch = tuple[Array, Array]  # inputs with the constant unit, and targets; a column for each sample
+
+
+class Scores(NamedTuple):
+    """NaN where there are no validation rows, or no classes."""
+
+    training_error: float
+    validation_error: float
+    training_accuracy: float
+    validation_accuracy: float
+
+
+class _Scorer:
+    """The error and accuracy over one set of rows."""
+
+    def __init__(self, network: Network, theta: Array, data: Dataset, x: Array, y: Array) -> None:
+        self.batch = (with_one(x).T, np.ascontiguousarray(y.T))
+        self.work = Pass(network, theta, len(x))
+        self._data = data
+        self._classes = data.class_of(y) if data.classes else None
+
+    def score(self) -> tuple[float, float]:
+        x, y = self.batch
+        rows = y.shape[1]
+        if not rows:
+            return np.nan, np.nan
+        self.work.forward(x)
+        error = float(self.work.error_terms(y).sum()) / rows
+        if self._classes is None:
+            return error, np.nan
+        return error, int(np.count_nonzero(self._data.class_of(self.work.last.z.T) == self._classes)) / rows
+
+
+class Trainer:
+    """Buffers for one network and data set. Callers silence overflow warnings and test the results."""
+
+    def __init__(self, network: Network, data: Dataset) -> None:
+        self.network, self.data = network, data
+        self.theta = np.zeros(network.parameters)
+        self._training = _Scorer(network, self.theta, data, data.x, data.y)
+        self._validation = _Scorer(network, self.theta, data, data.x_validation, data.y_validation)
+        self._x, self._y = self._training.batch[0].T, np.ascontiguousarray(data.y)
+        self._tools: dict[tuple[Rule, int], tuple[Pass, Descent]] = {}
+        self._order: tuple[int, int, Draws, Indices] | None = None
+        self._just_scored = False
+
+    def load(self, theta: Array) -> None:
+        self.theta[...] = theta
+        self._just_scored = False
+
+    def score(self) -> Scores:
+        training, validation = self._training.score(), self._validation.score()
+        self._just_scored = True
+        return Scores(training[0], validation[0], training[1], validation[1])
+
+    def run(self, schedule: Schedule, start: Clock, stop: int) -> None:
+        """The updates of one epoch from `start` up to `stop`, all under the rule at `start`."""
+        plan, rule, rows = schedule.for_epoch(start.epoch), schedule.at(start).rule, self.data.rows
+        size = plan.batch_size(rows)
+        if size == rows:
+            self._run_whole_set(rule)
+            return
+        picked = self._rows(schedule.seed, plan, start, stop)
+        x, y = self._x.take(picked, axis=0), self._y.take(picked, axis=0)
+        short = len(x) % size
+        whole = len(x) - short
+        if whole:
+            self._update(rule, size, _batches(x[:whole], y[:whole], size))
+        if short:
+            self._update(rule, short, _batches(x[whole:], y[whole:], short))
+
+    def _update(self, rule: Rule, size: int, batches: Iterable[Batch]) -> None:
+        work, descent = self._tools_for(rule, size)
+        theta, gradient = self.theta, work.gradient
+        for x, y in batches:
+            work.forward(x)
+            work.backward(x, y)
+            descent.update(theta, gradient)
+        self._just_scored = False
+
+    def _run_whole_set(self, rule: Rule) -> None:
+        """A sum over all rows has no order, so the forward pass that scored the last epoch serves again."""
+        work, descent = self._tools_for(rule, self.data.rows)
+        x, y = self._training.batch
+        if not self._just_scored:
+            work.forward(x)
+        work.backward(x, y)
+        descent.update(self.theta, work.gradient)
+        self._just_scored = False
+
+    def trace(self, schedule: Schedule, state: State) -> Trace:
+        """The update that starts from `state`."""
+        clock = state.clock
+        rows = self.batch_rows(schedule, clock)
+        return self.trace_rows(schedule.at(clock).rule, state.theta, rows)
+
+    def batch_rows(self, schedule: Schedule, clock: Clock) -> Indices:
+        return self._rows(schedule.seed, schedule.for_epoch(clock.epoch), clock, clock.update + 1)
+
+    def trace_rows(self, rule: Rule, theta: Array, rows: Indices) -> Trace:
+        """An update on these training rows, with every value kept."""
+        columns = np.arange(len(rows))
+        if len(rows) == self.data.rows:
+            (x, y), columns = self._training.batch, rows
+        else:
+            x, y = self._x.take(rows, axis=0).T, self._y.take(rows, axis=0).T
+        work, descent = self._tools_for(rule, len(rows))
+        self.load(theta)
+        with np.errstate(all="ignore"):
+            work.forward(x)
+            work.backward(x, y)
+            a = [layer.a[:, columns] for layer in work.layers]
+            z = [layer.z[:, columns] for layer in work.layers]
+            errors = work.error_terms(y).sum(axis=0)[columns]
+            summed_gradient = work.gradient.copy()
+            descent.update(self.theta, work.gradient)
+            work.forward(x)
+            errors_after = work.error_terms(y).sum(axis=0)[columns]
+        return Trace(
+            network=self.network,
+            rule=rule,
+            training_rows=self.data.rows,
+            rows=rows,
+            x=x[:-1, columns],
+            y=y[:, columns],
+            a=a,
+            z=z,
+            returned=[layer.returned[:, columns] for layer in work.hidden],
+            delta=[layer.delta[:, columns] for layer in work.layers],
+            errors=errors,
+            theta=theta,
+            summed_gradient=summed_gradient,
+            gradient=work.gradient.copy(),
+            theta_after=self.theta.copy(),
+            prediction_after=work.last.z[:, columns],
+            errors_after=errors_after,
+        )
+
+    def _rows(self, seed: int, plan: Settings, start: Clock, stop: int) -> Indices:
+        rows = self.data.rows
+        size = plan.batch_size(rows)
+        first, last = start.update * size, min(stop * size, rows)
+        if not plan.shuffle:
+            return np.arange(first, last)
+        if self._order is None or self._order[:2] != (seed, start.epoch):
+            draws = self._order[2] if self._order and self._order[0] == seed else Draws(seed, Stream.ORDER)
+            self._order = (seed, start.epoch, draws, draws.order(rows, start.epoch))
+        return self._order[3][first:last]
+
+    def _tools_for(self, rule: Rule, size: int) -> tuple[Pass, Descent]:
+        tools = self._tools.get((rule, size))
+        if tools is None:
+            if len(self._tools) > 4:  # dragging α makes a new rule every frame
+                self._tools.clear()
+            rows = self.data.rows
+            work = self._training.work if size == rows else Pass(self.network, self.theta, size)
+            tools = self._tools[rule, size] = (work, Descent(self.network, rule, size, rows))
+        return tools
+
+
+def _batches(x: Array, y: Array, size: int) -> Iterable[Batch]:
+    inputs, targets = (rows.reshape(-1, size, rows.shape[1]).transpose(0, 2, 1) for rows in (x, y))
+    return zip(inputs, targets, strict=True)

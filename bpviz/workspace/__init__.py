@@ -1,0 +1,1 @@
+"""The open project: where the run stands, its edits and undo."""
