@@ -1,0 +1,60 @@
+"""The command line's grammar. It imports nothing heavy, so that --help answers at once."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+
+from bpviz import __version__
+
+# Each is a module of this package with a `run(arguments)`, as is `window`, which needs no name.
+COMMANDS = {
+    "trace": "work through the next update, number by number",
+    "train": "train, and report the errors and the weights",
+}
+_PROJECT = "a .bpviz file, or the name of an example such as course, mazur, xor or iris"
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    if argv and argv[0] in COMMANDS:
+        return _command_parser(argv[0]).parse_args(argv[1:])
+    parser = _window_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    if rest:
+        parser.error(f"not understood: {' '.join(argv)}; the commands are {', '.join(COMMANDS)}")
+    return arguments
+
+
+def _window_parser() -> ArgumentParser:
+    commands = "".join(f"\n  {name}  {summary}" for name, summary in COMMANDS.items())
+    parser = ArgumentParser(
+        prog="bpviz",
+        usage="bpviz [PROJECT]\n       bpviz COMMAND PROJECT [options]",
+        description="A debugger for backpropagation. With no command, opens the window.",
+        epilog=f"commands (each takes --help):{commands}\n\n"
+        "exit status:\n  0  done\n  1  the numbers diverged\n  2  the input was refused",
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("project", metavar="PROJECT", nargs="?", help=_PROJECT)
+    parser.add_argument("--version", action="version", version=f"bpviz {__version__}")
+    parser.set_defaults(command="window")
+    return parser
+
+
+def _command_parser(name: str) -> ArgumentParser:
+    parser = ArgumentParser(
+        prog=f"bpviz {name}", description=f"{COMMANDS[name].capitalize()}.", allow_abbrev=False
+    )
+    parser.add_argument("project", metavar="PROJECT", help=_PROJECT)
+    if name == "train":
+        parser.add_argument(
+            "--epochs", metavar="N", type=_epochs, default=1000, help="epochs to train (default: 1000)"
+        )
+    parser.add_argument("--json", action="store_true", help="print one JSON object, for programs")
+    parser.set_defaults(command=name)
+    return parser
+
+
+def _epochs(text: str) -> int:
+    if not text.strip().isdecimal():
+        raise ArgumentTypeError(f"must be a whole number from 0, not {text!r}")
+    return int(text)

@@ -1,0 +1,73 @@
+"""What `bpviz train` prints for people."""
+
+from collections.abc import Iterator
+
+from bpviz.explain.numbers import show
+from bpviz.explain.trouble import divergence
+from bpviz.files.project import Project
+from bpviz.training.legs import Stop
+from bpviz.training.position import Clock, State
+from bpviz.training.run import Run
+
+_DIGITS = 4
+_TABLE_ROWS = 10  # besides epoch 0 and the best
+_LISTED_PARAMETERS = 200
+
+
+def report(project: Project, run: Run, stop: Stop, state: State) -> Iterator[str]:
+    digits = project.digits or _DIGITS
+    held_out = len(run.data.x_validation)
+    yield project.title
+    shape = "-".join(map(str, run.network.sizes))
+    yield f"Network {shape}. Rows: {run.data.rows:,} for training, {held_out:,} for validation."
+    yield ""
+    yield from _error_table(run, digits)
+    yield ""
+    yield _ending(run, stop, state)
+    if (beta := run.beta_at(state.clock.epoch)) is not None:
+        yield f"Noise precision β = {show(beta, digits)}"
+    yield ""
+    yield from _weights(run, state, digits)
+
+
+def _ending(run: Run, stop: Stop, state: State) -> str:
+    epochs, returned = run.history.epochs, state.clock.epoch
+    if stop is Stop.DIVERGED:
+        return divergence(run, run.state_at(Clock(epochs + 1)).clock)
+    if stop is Stop.EARLY:
+        return f"Stopped early at epoch {epochs:,}, and went back to the best, epoch {returned:,}."
+    return f"Trained for {epochs:,} epoch{'s' * (epochs != 1)}."
+
+
+def _error_table(run: Run, digits: int) -> Iterator[str]:
+    history, data = run.history, run.data
+    best = history.best_epoch()
+    sets = ["training", "validation"][: 1 + data.has_validation]
+    header = ["epoch", *(f"{name} error" for name in sets)]
+    header += [f"{name} accuracy" for name in sets if data.classes]
+    rows = [[*header, ""]]
+    for epoch in sorted({history.epochs * i // _TABLE_ROWS for i in range(_TABLE_ROWS + 1)} | {best or 0}):
+        scores = history.scores_at(epoch)
+        errors = [show(error, digits) for error in scores[: len(sets)]]
+        accuracies = [f"{share:.1%}" for share in scores[2 : 2 + len(sets)] if data.classes]
+        rows.append([f"{epoch:,}", *errors, *accuracies, "best" * (epoch == best)])
+    return _aligned(rows)
+
+
+def _weights(run: Run, state: State, digits: int) -> Iterator[str]:
+    network = run.network
+    if network.parameters > _LISTED_PARAMETERS:
+        yield "Add --json for the weights."
+        return
+    layout = "a row for each unit" + ", with its bias last" * (network.bias != "none")
+    yield f"Weights at epoch {state.clock.epoch:,} ({layout})"
+    for layer, matrix in enumerate(network.matrices(state.theta)):
+        yield "Output layer" if layer == network.depth - 1 else f"Hidden layer {layer + 1}"
+        edges = matrix[:, : network.edges_into(layer)].tolist()
+        yield from _aligned([[show(weight, digits) for weight in unit] for unit in edges])
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "".join(cell.rjust(width + 2) for cell, width in zip(row, widths, strict=True)).rstrip()
