@@ -1,0 +1,14 @@
+import os
+
+import numpy  # noqa: F401  (threadpoolctl only reaches a BLAS that is already loaded)
+from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+threadpool_limits(1)
+
+# The same examples every time. `--hypothesis-profile=thorough` looks for new ones.
+_untimed = {"deadline": None, "database": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("quick", max_examples=40, derandomize=True, **_untimed)
+settings.register_profile("thorough", max_examples=1000, derandomize=False, **_untimed)
+settings.load_profile("quick")
