@@ -1,0 +1,185 @@
+"""Set up whatever is missing, then run bpviz from this checkout.
+
+    python3 packaging/launch.py [bpviz arguments]
+    python3 packaging/launch.py --test [pytest arguments]
+    python3 packaging/launch.py --benchmark [benchmark arguments]
+
+It needs only the standard library. Its own messages go to standard error, which keeps `--json` clean.
+"""
+
+import sys
+
+# Before the other imports, which an old Python would fail on with a traceback.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("bpviz needs Python 3.11 or newer, and this is " + sys.version.split()[0] + ".")
+
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+import tomllib
+import venv
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from bpviz.gui import system  # noqa: E402
+
+PYPROJECT = ROOT / "pyproject.toml"
+LOCK = ROOT / "requirements.lock"
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+STAMP = VENV / "installed.txt"
+
+# The dependency groups of pyproject.toml that each option adds to the run-time dependencies.
+GROUPS = {"--test": ["dev"], "--benchmark": ["dev", "benchmark"]}
+# Program -> Debian package, for driving the real window.
+TEST_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool"}
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def succeeds(*command: str | Path, cwd: str | None = None) -> bool:
+    return subprocess.call(command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def has_ensurepip() -> bool:
+    """Debian and Ubuntu split it off into a package of its own."""
+    importlib.invalidate_caches()
+    return importlib.util.find_spec("ensurepip") is not None
+
+
+def missing_from_system(testing: bool) -> dict[str, str]:
+    if sys.platform != "linux":
+        return {}
+    missing = system.missing_libraries(["xcb"] if testing else system.platform_plugins(os.environ))
+    if testing:
+        missing |= {name: package for name, package in TEST_PROGRAMS.items() if not shutil.which(name)}
+    if not STAMP.exists() and not has_ensurepip():
+        missing["ensurepip"] = f"python3.{sys.version_info.minor}-venv"
+    return missing
+
+
+def install_if_allowed(missing: dict[str, str]) -> None:
+    """Install system packages as root, or through a sudo that asks for no password."""
+    sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    if sudo and (not shutil.which("sudo") or subprocess.run([*sudo, "true"], capture_output=True).returncode):
+        return
+    for command in system.install_commands(missing):
+        say(f"Installing system packages: {' '.join(command)}")
+        # One dead source fails an update but not the install. The caller checks what is still missing.
+        succeeds(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *command)
+
+
+def borrow_pip() -> bool:
+    """Give the environment Debian's pip, which anyone may download and unpack."""
+    # Without the system's certificates, that pip could fetch nothing.
+    if not shutil.which("apt-get") or not Path("/etc/ssl/certs/ca-certificates.crt").exists():
+        return False
+    with tempfile.TemporaryDirectory() as folder:
+        if succeeds("apt-get", "download", "python3-pip-whl", cwd=folder):
+            succeeds("dpkg-deb", "--extract", next(Path(folder).glob("*.deb")), folder)
+        wheel = next(Path(folder).rglob("pip-*.whl"), None)
+        return wheel is not None and succeeds(PYTHON, wheel / "pip", "install", "-q", "--no-index", wheel)
+
+
+def create_environment() -> bool:
+    """Make an environment that holds pip and sees the checkout. False if there is no pip to be had."""
+    if VENV.exists():
+        shutil.rmtree(VENV)
+    venv.create(VENV, with_pip=has_ensurepip(), symlinks=sys.platform != "win32")
+    # An editable install that needs no build tools. The path is relative, so the checkout may move.
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(VENV)}))
+    (packages / "bpviz.pth").write_text(os.path.relpath(ROOT, packages) + "\n")
+    return has_ensurepip() or borrow_pip()
+
+
+def install_packages(groups: list[str]) -> None:
+    project = tomllib.loads(PYPROJECT.read_text(encoding="utf-8"))
+    wanted = project["project"]["dependencies"]
+    wanted += [requirement for group in groups for requirement in project["dependency-groups"][group]]
+    say(f"Installing Python packages into {VENV}. Later runs skip this.")
+    # As constraints, the one lock file fixes every version yet installs only what is asked for.
+    pip = ["-m", "pip", "install", "--disable-pip-version-check", "--only-binary=:all:", "--constraint"]
+    if not succeeds(PYTHON, "-P", *pip, LOCK, *wanted):
+        sys.exit("pip could not install the packages; its reason is above. Run this command again to retry.")
+
+
+def set_up(groups: list[str]) -> None:
+    version = str(sys.version_info[:2]).encode()
+    fingerprint = hashlib.sha256(version + PYPROJECT.read_bytes() + LOCK.read_bytes()).hexdigest()
+    # The stamp is the fingerprint, then the installed groups. It is absent while pip works,
+    # so that an interrupted install is never trusted.
+    stamp = STAMP.read_text().split() if STAMP.exists() and PYTHON.exists() else []
+    if stamp[:1] != [fingerprint]:
+        stamp = []
+        STAMP.unlink(missing_ok=True)
+
+    testing = bool(groups)
+    if missing := missing_from_system(testing):
+        install_if_allowed(missing)
+        missing = missing_from_system(testing)
+    # Only tests stop for Qt's libraries. bpviz names them itself if its command turns out to need a window.
+    blocked = testing and missing.keys() - {"ensurepip"}
+    if blocked or not (stamp or create_environment()):
+        sys.exit(f"bpviz needs system packages that are not installed.\n{system.install_advice(missing)}")
+
+    if not stamp or not set(groups) <= set(stamp):
+        STAMP.unlink(missing_ok=True)
+        install_packages(groups)
+        STAMP.write_text(" ".join([fingerprint, *sorted({*stamp[1:], *groups})]))
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """Make a second launch wait, or it would take an install in progress for an interrupted one."""
+    with Path(__file__).open("rb") as file:
+        if sys.platform != "win32":
+            import fcntl
+
+            # A network file system may refuse to lock, which is no reason not to start.
+            with suppress(OSError):
+                fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def module_and_arguments(arguments: list[str]) -> list[str]:
+    match arguments:
+        case ["--test", *rest]:
+            # Started elsewhere and given no tests, pytest would collect the user's own directory.
+            tests = ROOT / "tests"
+            named = any(Path(os.path.realpath(each.split("::")[0])).is_relative_to(tests) for each in rest)
+            default = [] if named or Path.cwd() == ROOT else [str(tests)]
+            return ["pytest", "-c", str(PYPROJECT), *default, *rest]
+        case ["--benchmark", *rest]:
+            return ["tests.benchmarks", *rest]
+    return ["bpviz", *arguments]
+
+
+def main(arguments: list[str]) -> int:
+    try:
+        with one_at_a_time():
+            set_up(GROUPS.get(arguments[0], []) if arguments else [])
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"Could not set up {VENV}: {error}")
+    # -P: a file such as random.py in the user's directory must not shadow a module.
+    command = [str(PYTHON), "-P", "-m", *module_and_arguments(arguments)]
+    # On Windows, exec would return to the shell at once and lose the exit code.
+    if sys.platform != "win32":
+        os.execv(PYTHON, command)
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,61 @@
+import ast
+import re
+import sys
+import tomllib
+import zipfile
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).resolve().parents[2]
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+LOCK = (ROOT / "requirements.lock").read_text(encoding="utf-8")
+RUN_TIME = [Requirement(line) for line in PYPROJECT["project"]["dependencies"]]
+TOOLS = [Requirement(line) for group in PYPROJECT["dependency-groups"].values() for line in group]
+
+
+def test_the_lock_pins_every_declared_package_within_its_range():
+    """The launcher would quietly take the newest version of a package that the lock leaves out."""
+    pins = re.findall(r"^([\w.-]+)==(\S+)", LOCK, re.MULTILINE)
+    for wanted in RUN_TIME + TOOLS:
+        versions = [version for name, version in pins if name == canonicalize_name(wanted.name)]
+        assert versions, f"{wanted} is not locked; docs/install.md says how to renew the lock"
+        assert all(version in wanted.specifier for version in versions), wanted
+
+
+def test_the_lock_names_no_address_or_path():
+    assert not re.search(r"[/\\]|^-", LOCK, re.MULTILINE)
+
+
+def test_the_source_imports_declared_packages_only():
+    """The tests run beside the development tools, which would hide a forgotten dependency."""
+    imported = set()
+    for path in (ROOT / "bpviz").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.split(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and node.level == 0:
+                imported.add(node.module.split(".")[0])
+    # pydantic and PySide6 each pin their own compiled half.
+    declared = {canonicalize_name(each.name) for each in RUN_TIME} | {"pydantic-core", "shiboken6"}
+    provided = {
+        module
+        for module, names in packages_distributions().items()
+        if declared & {canonicalize_name(name) for name in names}
+    }
+    assert imported - provided - sys.stdlib_module_names == {"bpviz"}
+
+
+def test_the_wheel_carries_the_package_with_its_resources_and_nothing_else(tmp_path, monkeypatch):
+    backend = pytest.importorskip("hatchling.build")
+    monkeypatch.chdir(ROOT)
+    with zipfile.ZipFile(tmp_path / backend.build_wheel(str(tmp_path))) as wheel:
+        names = set(wheel.namelist())
+    files = (path for path in (ROOT / "bpviz").rglob("[!.]*") if path.is_file())
+    source = {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
+    assert {name for name in names if ".dist-info/" not in name} == source
+    assert {"bpviz/py.typed", "bpviz/resources/data/iris.csv"} <= names
+    assert any(name.endswith(".dist-info/licenses/LICENSE") for name in names)

@@ -1,0 +1,122 @@
+"""The launcher's decisions, with pip and the system's package manager replaced by recorders."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="system packages are a Linux matter")
+
+
+@pytest.fixture
+def launch(tmp_path, monkeypatch):
+    """The launcher of a small checkout. It makes real environments; `installs` records pip's work."""
+    checkout = tmp_path.resolve() / "my checkout é"
+    for name in ("packaging/launch.py", "bpviz/errors.py", "bpviz/gui/system.py", "pyproject.toml"):
+        (checkout / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, checkout / name)
+    (checkout / "requirements.lock").write_text("numpy==2.0.0\n")
+
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    spec = importlib.util.spec_from_file_location("launch", checkout / "packaging/launch.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+
+    module.installs = []
+    module.succeeds = lambda *command: module.installs.append(command) or True
+    module.missing_from_system = lambda testing: {}
+    module.has_ensurepip = lambda: False
+    module.borrow_pip = lambda: True
+    return module
+
+
+def test_the_window_installs_run_time_packages_only_and_once(launch):
+    launch.set_up([])
+    launch.set_up([])
+    (command,) = launch.installs
+    assert command[command.index("--constraint") + 1] == launch.LOCK
+    assert any(str(word).startswith("PySide6") for word in command)
+    assert not {"pytest", "scikit-learn"} & set(command)
+
+
+def test_each_option_adds_its_tools_to_the_same_environment(launch):
+    launch.set_up([])
+    (launch.VENV / "kept").touch()
+    for option in ("--test", "--benchmark", "--test", "--benchmark"):
+        launch.set_up(launch.GROUPS[option])
+    launch.set_up([])
+    tools = [{"pytest", "scikit-learn"} & set(command) for command in launch.installs]
+    assert tools == [set(), {"pytest"}, {"pytest", "scikit-learn"}]
+    assert (launch.VENV / "kept").exists()
+
+
+@pytest.mark.parametrize("file", ["LOCK", "PYPROJECT"])
+def test_a_change_of_dependencies_makes_a_new_environment(launch, file):
+    launch.set_up([])
+    (launch.VENV / "stale").touch()
+    with getattr(launch, file).open("a") as text:
+        text.write("# changed\n")
+    launch.set_up([])
+    assert len(launch.installs) == 2
+    assert not (launch.VENV / "stale").exists()
+
+
+def test_an_install_that_did_not_finish_is_redone(launch):
+    launch.set_up([])
+    working, launch.succeeds = launch.succeeds, lambda *command: False
+    with pytest.raises(SystemExit, match="pip could not"):
+        launch.set_up(["dev"])
+    (launch.VENV / "half-installed").touch()
+    launch.succeeds = working
+    launch.set_up([])
+    assert len(launch.installs) == 2
+    assert not (launch.VENV / "half-installed").exists()
+
+
+@linux_only
+def test_missing_libraries_stop_the_tests_but_not_a_command_without_a_window(launch, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: name if name == "apt-get" else None)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    launch.missing_from_system = lambda testing: {"libEGL.so.1": "libegl1"}
+    with pytest.raises(SystemExit, match=r"apt-get install .* libegl1$"):
+        launch.set_up(["dev"])
+    assert launch.installs == []
+    launch.set_up([])
+    assert ["pip" in command for command in launch.installs] == [True]
+
+
+@linux_only
+def test_root_installs_what_is_missing(launch, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: name if name == "apt-get" else None)
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    launch.missing_from_system = lambda testing: {} if launch.installs else {"Xvfb": "xvfb"}
+    launch.set_up(["dev"])
+    update, install, pip = launch.installs
+    assert (update[-1], install[-1]) == ("update", "xvfb")
+    assert "pytest" in pip
+
+
+def test_tests_are_found_from_any_directory(launch, monkeypatch):
+    tests = str(launch.ROOT / "tests")
+    monkeypatch.chdir(launch.ROOT.parent)
+    assert tests in launch.module_and_arguments(["--test", "-k", "xor"])
+    assert tests not in launch.module_and_arguments(["--test", f"{launch.ROOT.name}/tests/a.py::test_b"])
+
+
+def test_bpviz_gets_the_arguments_and_directory_and_owns_the_output_and_exit_code(launch, tmp_path):
+    launch.set_up([])
+    program = "import random, sys; print(open(sys.argv[1]).read()); sys.exit(3)"
+    (launch.ROOT / "bpviz/__main__.py").write_text(program)
+    (launch.ROOT / "bpviz/__init__.py").touch()
+    (tmp_path / "my file").write_text("read")
+    (tmp_path / "random.py").write_text("raise SystemExit('shadowed')")
+    headless = os.environ | dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"], "")
+    # -S: the launcher must start with no package installed.
+    command = [sys.executable, "-S", launch.__file__, "my file"]
+    result = subprocess.run(command, cwd=tmp_path, env=headless, capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr) == (3, "read\n", "")
