@@ -13,6 +13,8 @@ LEAK = 0.01
 @dataclass(frozen=True)
 class Activation:
     label: str
+    formula: str  # f and f′ as they are shown to the user
+    derivative_formula: str
     function: Callable[[Array, Array], object]  # (a, out): z = f(a)
     derivative: Callable[[Array, Array, Array], object]  # (a, z, out): f′(a)
     rectifier: bool = False
@@ -80,9 +82,16 @@ def softmax(a: Array, out: Array) -> None:
 
 
 ACTIVATIONS = {
-    "tanh": Activation("tanh", np.tanh, _tanh_derivative),
-    "sigmoid": Activation("sigmoid", _sigmoid, _sigmoid_derivative),
-    "relu": Activation("ReLU", _relu, _relu_derivative, rectifier=True),
-    "leaky_relu": Activation("leaky ReLU", _leaky_relu, _leaky_relu_derivative, rectifier=True),
-    "linear": Activation("linear", _identity, _identity_derivative),
+    "tanh": Activation("tanh", "tanh(a)", "1 - z**2", np.tanh, _tanh_derivative),
+    "sigmoid": Activation("sigmoid", "1/(1 + exp(-a))", "z*(1 - z)", _sigmoid, _sigmoid_derivative),
+    "relu": Activation("ReLU", "max(0, a)", "1 if a > 0 else 0", _relu, _relu_derivative, rectifier=True),
+    "leaky_relu": Activation(
+        "leaky ReLU",
+        f"max({LEAK}*a, a)",
+        f"1 if a > 0 else {LEAK}",
+        _leaky_relu,
+        _leaky_relu_derivative,
+        rectifier=True,
+    ),
+    "linear": Activation("linear", "a", "1", _identity, _identity_derivative),
 }

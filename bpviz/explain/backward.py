@@ -1,0 +1,96 @@
+"""Phases 2 and 3 in words and formulas."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bpviz.explain.formula import Formula, Scene, sentence_case
+from bpviz.explain.markup import Row, bracketed, symbol
+from bpviz.explain.notation import Index
+from bpviz.explain.templates import Operand, rule
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.outputs import OUTPUTS
+from bpviz.training.quantity import Name
+
+
+def output_delta(scene: Scene) -> Formula:
+    step, network = scene.moment.step, scene.moment.network
+    layer, focus = step.layer, scene.focus
+    has_slope = OUTPUTS[network.output, network.loss].derivative is not None
+    who = scene.subject
+    if has_slope:
+        template = f"(z - y)*({ACTIVATIONS[network.output].derivative_formula})"
+        sentence = (
+            f"How the error changes with the sum at {who}: its miss, times the slope of {network.output}."
+        )
+    else:
+        template = "z - y"
+        sentence = f"How the error changes with the sum at {who}: simply its miss"
+        cancels = f", since the slope of {network.output} cancels against the cross-entropy's."
+        sentence += "." if network.output == "linear" else cancels
+
+    def operands(unit: Index) -> dict[str, Operand]:
+        return _unit_operands(scene, unit) | {"y": scene.at_unit(Name.Y, layer, unit)}
+
+    def lines() -> Iterator[Row]:
+        for unit in step.units:
+            delta = scene.at_unit(Name.DELTA, layer, unit)
+            yield scene.line(delta.symbol, template, float(delta.value), operands(unit))
+
+    left = scene.notation.delta_defined(layer, focus)
+    rules = [scene.rule(left, "(z - y)*slope(a)" if has_slope else template, **operands(focus))]
+    return Formula(sentence, [*rules, _slope_rule(scene)] if has_slope else rules, lines())
+
+
+def back(scene: Scene) -> Formula:
+    moment, notation = scene.moment, scene.notation
+    step, layer, focus = moment.step, moment.step.layer, scene.focus
+    slope = ACTIVATIONS[moment.network.activation].derivative_formula
+    ahead = scene.at_unit(Name.DELTA, layer + 1, "k")
+    who = sentence_case(scene.subject)
+
+    def operands(unit: Index) -> dict[str, Operand]:
+        return _unit_operands(scene, unit) | {"theta": scene.theta(layer + 1, "k", unit), "delta": ahead}
+
+    def lines() -> Iterator[Row]:
+        for unit in step.units:
+            delta = scene.at_unit(Name.DELTA, layer, unit)
+            template = f"({slope})*returned" if step.is_partial else f"({slope})*S(theta*delta)"
+            returned = Operand(value=float(moment.trace.returned[layer][unit, moment.sample]))
+            yield scene.line(
+                delta.symbol, template, float(delta.value), operands(unit) | {"returned": returned}
+            )
+
+    main = scene.rule(notation.delta(layer, focus), "slope(a)*S(theta*delta)", "k", **operands(focus))
+    if not step.is_partial:
+        sentence = (
+            f"{who} takes its share of the error: each δ ahead times the weight between, times its own slope."
+        )
+        return Formula(sentence, [main, _slope_rule(scene)], lines())
+    unit, head = step.units[0], step.terms[0]
+    if head == step.stage.terms - 1:
+        return Formula(
+            f"{who} multiplies what came back by its own slope.", [main, _slope_rule(scene)], lines()
+        )
+
+    products = np.asarray(operands(unit)["theta"].value * ahead.value)
+    total = Operand(
+        rule("S(theta*delta)", operands(unit), "k"), moment.trace.returned[layer][unit, moment.sample]
+    )
+    theta, delta = scene.theta(layer + 1, head, unit), scene.at_unit(Name.DELTA, layer + 1, head)
+    source = notation.unit_name(layer + 1, head)
+    sentence = f"The δ of {source} flows back to {scene.subject}, times the weight between."
+    return Formula(sentence, [main], scene.term_lines(theta, delta, products, head, total))
+
+
+def _unit_operands(scene: Scene, unit: Index) -> dict[str, Operand]:
+    layer = scene.moment.step.layer
+    a, z = scene.at_unit(Name.A, layer, unit), scene.at_unit(Name.Z, layer, unit)
+    return {"a": a, "z": z, "slope": Operand(symbol("f′"))}
+
+
+def _slope_rule(scene: Scene) -> Row:
+    operands = _unit_operands(scene, scene.focus)
+    function = ACTIVATIONS[scene.moment.network.function_of(scene.moment.step.layer)]
+    left = operands["slope"].symbol + bracketed(operands["a"].symbol)
+    return scene.rule(left, function.derivative_formula, **operands)

@@ -1,0 +1,167 @@
+"""Phases 4 and 5 in words and formulas."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from bpviz.explain.formula import Formula, Scene
+from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator, symbol, upright
+from bpviz.explain.notation import Index
+from bpviz.explain.numbers import show
+from bpviz.explain.templates import Operand
+from bpviz.training.quantity import Name, Quantity
+
+
+def gradient(scene: Scene) -> Formula:
+    moment, notation = scene.moment, scene.notation
+    step, trace, layer = moment.step, moment.trace, moment.step.layer
+    in_batch = trace.size > 1
+
+    def operands(unit: Index, tail: Index) -> dict[str, Operand]:
+        return {"delta": scene.at_unit(Name.DELTA, layer, unit), "z": scene.tail(layer, tail)}
+
+    def lines() -> Iterator[Row]:
+        own = trace.sample_gradient(layer, moment.sample)
+        before, after = (trace.gradient_so_far(layer, moment.sample + done) for done in (0, 1))
+        for edge in product(step.units, step.terms):
+            if step.is_partial or not in_batch:
+                yield scene.line(notation.gradient(layer, *edge), "delta*z", own[edge], operands(*edge))
+            if in_batch:
+                numbers = operands(*edge) | {"G": Operand(value=before[edge])}
+                yield scene.line(notation.batch_sum(layer, *edge), "G + delta*z", after[edge], numbers, "←")
+
+    edge = (scene.focus, _tail_in_focus(scene))
+    rules = [scene.rule(notation.gradient(layer, *edge, stacked=True), "delta*z", **operands(*edge))]
+    which = "this edge" if step.is_partial else "each edge"
+    sentence = (
+        f"The gradient of {which} into {scene.subject} is the δ at its head times the value at its tail."
+    )
+    if in_batch:
+        total = Operand(notation.batch_sum(layer, *edge))
+        rules.append(scene.rule(total.symbol, "G + delta*z", "", "←", G=total, **operands(*edge)))
+        sentence += f" G adds it up over the batch: {moment.sample + 1} of {trace.size} so far."
+    return Formula(sentence, rules, lines())
+
+
+def update(scene: Scene) -> Formula:
+    moment = scene.moment
+    step, trace, network, layer = moment.step, moment.trace, moment.network, moment.step.layer
+    summed = network.matrices(trace.summed_gradient)[layer]
+    after = network.matrices(trace.theta_after)[layer]
+
+    def lines() -> Iterator[Row]:
+        for unit, tail in product(step.units, step.terms):
+            theta = scene.theta(layer, unit, tail)
+            slope = Operand((), float(summed[unit, tail]), Quantity(Name.GRADIENT, layer, unit, tail))
+            operands = _setting_operands(scene) | {"theta": theta, "g": slope}
+            template = _update_template(scene, _decays(scene, tail))
+            yield scene.line(theta.symbol, template, after[unit, tail], operands, "←")
+
+    edge = (scene.focus, _tail_in_focus(scene))
+    theta = scene.theta(layer, *edge)
+    g = (
+        scene.notation.batch_sum(layer, *edge)
+        if trace.size > 1
+        else scene.notation.gradient(layer, *edge, True)
+    )
+    operands = _setting_operands(scene) | {"theta": theta, "g": Operand(g)}
+    rule = scene.rule(theta.symbol, _update_template(scene, _decays(scene, edge[1])), "", "←", **operands)
+    which = "This weight" if step.is_partial else "Each weight"
+    against = "its gradient"
+    if trace.size > 1:
+        against = f"the batch's {'mean' if trace.rule.reduction == 'mean' else 'summed'} gradient"
+    return Formula(
+        f"{which} into {scene.subject} moves against {against}.{_decay_note(scene)}", [rule], lines()
+    )
+
+
+def payoff(scene: Scene) -> Formula:
+    moment, notation = scene.moment, scene.notation
+    trace, sample, last = moment.trace, moment.sample, moment.network.depth - 1
+    before, after = float(trace.errors.sum()), float(trace.errors_after.sum())
+
+    def change(name: Row, old: float, new: float) -> Row:
+        digits = scene.digits
+        while digits < 12 and old != new and show(old, digits) == show(new, digits):
+            digits += 1
+        old_text, new_text = Glyphs(show(old, digits), Style.NUMBER), Glyphs(show(new, digits), Style.RESULT)
+        return (*name, *note(":  "), old_text, *operator("→"), new_text)
+
+    def lines() -> Iterator[Row]:
+        if trace.size > 1:
+            total = (Scripts((Glyphs("∑", Style.LARGE),), "i"), Glyphs("", Style.TIMES), *symbol("E", "i"))
+            yield change(total, before, after)
+        yield change(notation.error(), trace.errors[sample], trace.errors_after[sample])
+        for unit in range(moment.network.outputs):
+            yield change(
+                notation.z(last, unit), trace.z[last][unit, sample], trace.prediction_after[unit, sample]
+            )
+
+    whose = "this sample's error" if trace.size == 1 else "the batch's error"
+    if after < before:
+        outcome = f"{whose} fell."
+    elif after == before:
+        outcome = f"{whose} did not change."
+    else:
+        outcome = f"{whose} rose. The step overshot{', or the decay outweighed it' * bool(trace.rule.decay)}."
+    shown = " The other lines are for its last sample." * (trace.size > 1)
+    return Formula(f"What the update bought, before → after: {outcome}{shown}", [], lines())
+
+
+def training(scene: Scene) -> Formula:
+    """What stands on the card while the updates are too fast to read."""
+    trace = scene.moment.trace
+    rule, rows = trace.rule, trace.training_rows
+    operands = _setting_operands(scene) | {"E": Operand(symbol("E", "i")), "theta": Operand(symbol("θ"))}
+    objective = "1/m*S(E)" if rule.reduction == "mean" else "S(E)"
+    if rule.decay:
+        objective += " + decay/2*norm"
+        operands["norm"] = Operand(symbol("θ", "", "T") + symbol("θ"))
+    operands["g"] = Operand(upright("∇") + symbol("Ẽ"))
+    rules = [
+        scene.rule(symbol("Ẽ"), objective, "i", **operands),
+        scene.rule(symbol("θ"), "theta - alpha*g", "", "←", **operands),
+    ]
+    sentence = f"Training on {rows:,} sample{'s' * (rows > 1)}. Pause at any moment to step on from there."
+    return Formula(sentence, rules, [])
+
+
+def _tail_in_focus(scene: Scene) -> Index:
+    terms = scene.moment.step.terms
+    return terms[0] if len(terms) == 1 else "j"
+
+
+def _decays(scene: Scene, tail: Index) -> bool:
+    moment, rule = scene.moment, scene.moment.trace.rule
+    return rule.decay > 0 and (rule.decay_biases or tail != moment.network.sizes[moment.step.layer])
+
+
+def _setting_operands(scene: Scene) -> dict[str, Operand]:
+    trace = scene.moment.trace
+    return {
+        "alpha": Operand(symbol("α"), trace.rule.alpha, exact=True),
+        "decay": Operand(symbol("λ"), trace.rule.decay, exact=True),
+        "B": Operand(upright("|") + symbol("B") + upright("|"), trace.size, exact=True),
+        "m": Operand(symbol("m"), trace.training_rows, exact=True),
+    }
+
+
+def _update_template(scene: Scene, decays: bool) -> str:
+    trace = scene.moment.trace
+    mean = trace.rule.reduction == "mean"
+    slope = "g/B" if mean and trace.size > 1 else "g"
+    if decays:
+        slope += " + decay*theta" if mean else " + B/m*decay*theta"
+    return f"theta - alpha*({slope})"
+
+
+def _decay_note(scene: Scene) -> str:
+    trace = scene.moment.trace
+    if not trace.rule.decay:
+        return " α sets how far."
+    spared = scene.moment.network.bias == "trained" and not trace.rule.decay_biases
+    text = f" Decay pulls it towards 0{' (biases are spared)' * spared}"
+    if trace.rule.reduction == "mean":
+        return text + "."
+    return (
+        f"{text}; this batch has {trace.size:,} of the {trace.training_rows:,} samples, so that share of it."
+    )

@@ -1,0 +1,123 @@
+"""What the explanation of a step is made of, and the operands that the phases share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator
+from bpviz.explain.notation import Index, Notation
+from bpviz.explain.numbers import show
+from bpviz.explain.templates import Operand, Operands, rule, substitute
+from bpviz.nn.arrays import Array
+from bpviz.training.moment import Moment
+from bpviz.training.quantity import Name, Quantity
+
+
+@dataclass(frozen=True)
+class Formula:
+    sentence: str
+    rules: list[Row]
+    lines: Iterable[Row]  # made as they are read: a layer's step may have thousands
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A moment, and how to write about it. A running index such as "j" gives all of a layer's values."""
+
+    moment: Moment
+    notation: Notation
+    digits: int
+    max_terms: int
+
+    def rule(self, left: Row, template: str, index: str = "", sign: str = "=", /, **operands: Operand) -> Row:
+        return left + operator(sign) + rule(template, operands, index)
+
+    def line(self, left: Row, template: str, result: float, operands: Operands, sign: str = "=") -> Row:
+        working = substitute(template, operands, result, self.digits, self.max_terms)
+        return left + operator(sign) + (working + operator("=") if working else ()) + self.result(result)
+
+    def term_lines(
+        self, first: Operand, second: Operand, products: Array, term: int, total: Operand
+    ) -> list[Row]:
+        """One product of a sum, and the sum so far."""
+        product = float(products[term])
+        name = (*first.symbol, Glyphs("" if isinstance(second.symbol[0], Scripts) else "·", Style.TIMES))
+        lines = [self.line(name + second.symbol, "p*q", product, {"p": first, "q": second})]
+        before = float(products[:term].sum())
+        left, value = note("sum so far"), before + product
+        if term == len(products) - 1:
+            left, value = total.symbol, float(total.value)
+        operands = {"before": Operand(value=before), "product": Operand(value=product)}
+        return [*lines, self.line(left, "before + product" if term else "product", value, operands)]
+
+    def result(self, value: float) -> Row:
+        return (Glyphs(show(value, self.digits), Style.RESULT),)
+
+    def number(self, value: float) -> Row:
+        return (Glyphs(show(value, self.digits), Style.NUMBER),)
+
+    @property
+    def focus(self) -> Index:
+        """The step's unit, or a running index where it covers a layer."""
+        step = self.moment.step
+        if len(step.units) == 1:
+            return step.units[0]
+        return "k" if step.layer == self.moment.network.depth - 1 else "l"
+
+    @property
+    def subject(self) -> str:
+        step = self.moment.step
+        if len(step.units) == 1:
+            return self.notation.unit_name(step.layer, step.units[0])
+        return f"each unit of {self.notation.layer_name(step.layer)}"
+
+    def at_unit(self, name: Name, layer: int, unit: Index) -> Operand:
+        trace, notation = self.moment.trace, self.notation
+        if name is Name.Y:
+            symbol, values = notation.y(unit), trace.y
+        else:
+            write, layers = {
+                Name.A: (notation.a, trace.a),
+                Name.Z: (notation.z, trace.z),
+                Name.DELTA: (notation.delta, trace.delta),
+            }[name]
+            symbol, values = write(layer, unit), layers[layer]
+        column = values[:, self.moment.sample]
+        if isinstance(unit, int):
+            return Operand(symbol, float(column[unit]), Quantity(name, layer, unit))
+        return Operand(symbol, column, lambda index: Quantity(name, layer, index))
+
+    def tail(self, layer: int, tail: Index) -> Operand:
+        """The value at the tail of an edge into `layer`."""
+        network = self.moment.network
+        values = self.moment.trace.tails(layer, self.moment.sample)[: network.edges_into(layer)]
+
+        def source(index: int) -> Quantity | None:
+            if index == network.sizes[layer]:
+                return None
+            return Quantity(Name.Z, layer - 1, index) if layer else Quantity(Name.X, 0, index)
+
+        if isinstance(tail, int):
+            is_constant = tail == network.sizes[layer]
+            symbol = self.number(1) if is_constant else self.notation.z(layer - 1, tail)
+            return Operand(symbol, float(values[tail]), source(tail))
+        return Operand(self.notation.z(layer - 1, tail, in_sum=True), values, source)
+
+    def theta(self, layer: int, unit: Index, tail: Index) -> Operand:
+        """Weights from before the update: one, those into a unit, or those out of one."""
+        network = self.moment.network
+        matrix = network.matrices(self.moment.trace.theta)[layer][:, : network.edges_into(layer)]
+        symbol = self.notation.theta(layer, unit, tail)
+        match unit, tail:
+            case int(head), int(column):
+                return Operand(symbol, float(matrix[head, column]), Quantity(Name.THETA, layer, head, column))
+            case int(head), _:
+                return Operand(symbol, matrix[head], lambda index: Quantity(Name.THETA, layer, head, index))
+            case _, int(column):
+                return Operand(
+                    symbol, matrix[:, column], lambda index: Quantity(Name.THETA, layer, index, column)
+                )
+        return Operand(symbol)
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]

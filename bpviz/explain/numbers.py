@@ -1,0 +1,74 @@
+"""Numbers as people read and type them."""
+
+import math
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from bpviz.errors import Refusal
+
+MINUS = "−"
+_HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
+
+
+def rounded(value: float, digits: int) -> Decimal:
+    """To `digits` decimals, but never to fewer than two significant figures. A half rounds up, as by hand."""
+    return _round(_decimal(value, digits), digits)
+
+
+def show(value: float | None, digits: int = 3, narrow: bool = False) -> str:
+    """An exact value drops its trailing zeros. `narrow` keeps to the width of `widest(digits)`."""
+    if value is None:
+        return "?"
+    if not math.isfinite(value):
+        return "NaN" if math.isnan(value) else MINUS * (value < 0) + "∞"
+    if value == 0:
+        return "0"
+    exact = _decimal(value, digits)
+    number = _round(exact, digits)
+    if number == exact:
+        number = number.normalize(_HALF_UP)
+    text = f"{number:e}".replace("+", "") if _is_scientific(exact, digits) else f"{number:f}"
+    excess = len(text) - len(widest(digits))
+    if narrow and excess > 0 and "e" in text:
+        text = f"{value:.{max(len(number.as_tuple().digits) - 1 - excess, 0)}e}".replace("+", "")
+    return text.replace("-", MINUS)
+
+
+def widest(digits: int) -> str:
+    return MINUS + "0." + "0" * (max(digits, 3) + 1)
+
+
+def show_setting(value: float) -> str:
+    """A value that the user chose, in full."""
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.6g}").replace("-", MINUS)
+
+
+def parse_number(text: str) -> float:
+    """Takes `1e-3`, `0,5` and `1/3`."""
+    plain = text.replace(MINUS, "-").replace(",", ".")
+    try:
+        top, slash, bottom = plain.partition("/")
+        value = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise Refusal(f"“{text.strip()[:40]}” is not a number. Type one such as 0.5, 1e-3 or 1/3.")
+    return value
+
+
+def _decimal(value: float, digits: int) -> Decimal:
+    # The last bits are the binary format's own: 0.15 × 0.05 + 0.37 is 0.3775, not 0.37750000000000006.
+    return Decimal(f"{value:.15g}" if digits <= 13 else repr(float(value)))
+
+
+def _is_scientific(number: Decimal, digits: int) -> bool:
+    return not -min(digits, 6) <= number.adjusted() < 6
+
+
+def _round(number: Decimal, digits: int) -> Decimal:
+    size = number.adjusted()
+    if _is_scientific(number, digits):
+        last = size - max(digits - 2, 1)
+    else:
+        last = min(size - digits, 0) if size >= 0 else min(-digits, size - 1)
+    return number.quantize(Decimal(1).scaleb(last), context=_HALF_UP)

@@ -1,0 +1,25 @@
+"""The explanation of whichever step was just taken."""
+
+from bpviz.explain import backward, descent, forward
+from bpviz.explain.formula import Formula, Scene
+from bpviz.explain.notation import Notation
+from bpviz.training.moment import Moment
+from bpviz.training.steps import Kind
+
+_EXPLAINERS = {
+    Kind.START: forward.start,
+    Kind.FORWARD: forward.forward,
+    Kind.SOFTMAX: forward.softmax,
+    Kind.ERROR: forward.error,
+    Kind.OUTPUT_DELTA: backward.output_delta,
+    Kind.BACK: backward.back,
+    Kind.GRADIENT: descent.gradient,
+    Kind.UPDATE: descent.update,
+    Kind.PAYOFF: descent.payoff,
+}
+
+
+def explain(moment: Moment, notation: Notation, digits: int, max_terms: int = 12) -> Formula:
+    """A sum of more than `max_terms` terms shows its first few, and the rest as one number."""
+    scene = Scene(moment, notation, digits, max_terms)
+    return descent.training(scene) if moment.live else _EXPLAINERS[moment.step.kind](scene)

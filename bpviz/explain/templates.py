@@ -1,0 +1,228 @@
+"""One template, such as `theta - alpha*g`, shown either as a rule or with a step's numbers in it.
+
+Templates are written in Python's syntax, and are parsed but never run. `S(body)` sums over the entries of
+the array operands in its body. The arithmetic here only plays the reader's calculator, to find how many
+digits the operands need; every result shown comes from the trace.
+"""
+
+import ast
+import operator as python
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from bpviz.explain.markup import Fraction, Glyphs, Row, Scripts, Style, bracketed, note, operator, upright
+from bpviz.explain.numbers import MINUS, rounded, show
+from bpviz.nn.arrays import Array
+from bpviz.training.quantity import Quantity
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "tanh": np.tanh,
+    "exp": np.exp,
+    "ln": np.log,
+    "max": np.maximum,
+    "abs": np.abs,
+}
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: python.add,
+    ast.Sub: python.sub,
+    ast.Mult: python.mul,
+    ast.Div: python.truediv,
+    ast.Pow: python.pow,
+}
+_SUM, _PRODUCT, _ATOM = 1, 2, 3  # how tightly a row holds together
+_ALL_DIGITS = 19
+
+
+@dataclass(frozen=True)
+class Operand:
+    symbol: Row = ()
+    value: float | Array = np.nan
+    quantity: Quantity | Callable[[int], Quantity | None] | None = None
+    exact: bool = False  # a setting, shown as it was typed
+
+    def entry(self, index: int | slice) -> "Operand":
+        if not isinstance(self.value, np.ndarray):
+            return self
+        source = self.quantity(index) if callable(self.quantity) and isinstance(index, int) else None
+        return Operand(self.symbol, self.value[index], source)
+
+
+Operands = Mapping[str, Operand]
+
+
+class _Number(ast.expr):
+    """An operand in its place. `stands_for` counts the terms of a long sum that it replaces."""
+
+    def __init__(self, operand: Operand, stands_for: int = 0) -> None:
+        super().__init__()
+        self.operand, self.stands_for = operand, stands_for
+
+    def digits(self, digits: int) -> int:
+        return max(digits, 6) if self.operand.exact else digits
+
+
+def rule(template: str, operands: Operands, index: str = "") -> Row:
+    return _Writer(operands, index, None).write(_parse(template))[0]
+
+
+def substitute(template: str, operands: Operands, result: float, digits: int, max_terms: int) -> Row:
+    """The operands gain digits until a calculator gives the result as shown. Empty if they are the result."""
+    with np.errstate(all="ignore"):
+        tree = _fill(_parse(template), operands, max_terms)
+        if isinstance(tree, _Number):
+            return ()
+        tries = range(digits, _ALL_DIGITS + 1)
+        enough = next(
+            (more for more in tries if _agrees(_calculate(tree, more), result, digits)), _ALL_DIGITS
+        )
+    return _Writer({}, "", enough).write(tree)[0]
+
+
+def _agrees(calculated: float, result: float, digits: int) -> bool:
+    if not np.isfinite(result):
+        return True
+    if result == 0 or calculated == 0 or not np.isfinite(calculated):
+        return calculated == result
+    return rounded(calculated, digits) == rounded(result, digits)
+
+
+@cache
+def _parse(template: str) -> ast.expr:
+    return ast.parse(template, mode="eval").body
+
+
+def _fill(node: ast.expr, operands: Operands, max_terms: int) -> ast.expr:
+    """A copy of the tree with numbers for names, sums written out and conditions decided."""
+    match node:
+        case ast.Name(id=name):
+            return _Number(operands[name])
+        case ast.BinOp(left, sign, right):
+            return ast.BinOp(_fill(left, operands, max_terms), sign, _fill(right, operands, max_terms))
+        case ast.UnaryOp(sign, inner):
+            return ast.UnaryOp(sign, _fill(inner, operands, max_terms))
+        case ast.IfExp(ast.Compare(left=ast.Name(id=name)), positive, otherwise):
+            return _fill(positive if float(operands[name].value) > 0 else otherwise, operands, max_terms)
+        case ast.Call(ast.Name(id="S"), [body]):
+            return _write_out(body, operands, max_terms)
+        case ast.Call(function, arguments):
+            return ast.Call(function, [_fill(argument, operands, max_terms) for argument in arguments], [])
+    return node
+
+
+def _write_out(body: ast.expr, operands: Operands, max_terms: int) -> ast.expr:
+    used = {node.id for node in ast.walk(body) if isinstance(node, ast.Name)} & operands.keys()
+
+    def term(index: int | slice) -> ast.expr:
+        return _fill(body, {name: operands[name].entry(index) for name in used}, max_terms)
+
+    count = max(np.size(operands[name].value) for name in used)
+    shown = count if count <= max_terms else max_terms - 1
+    total = term(0)
+    for index in range(1, shown):
+        total = ast.BinOp(total, ast.Add(), term(index))
+    if shown < count:
+        rest = float(np.sum(_calculate(term(slice(shown, None)), None)))
+        total = ast.BinOp(total, ast.Add(), _Number(Operand(value=rest), stands_for=count - shown))
+    return total
+
+
+def _calculate(node: ast.expr, digits: int | None) -> Any:
+    match node:
+        case _Number(operand=Operand(value=value)):
+            if digits is None or not np.isfinite(value):
+                return value
+            return np.float64(rounded(float(value), node.digits(digits)))
+        case ast.Constant(value=int() | float() as value):
+            return np.float64(value)
+        case ast.BinOp(left, sign, right):
+            return _OPERATORS[type(sign)](_calculate(left, digits), _calculate(right, digits))
+        case ast.UnaryOp(operand=inner):
+            return -_calculate(inner, digits)
+        case ast.Call(ast.Name(id="ln"), [ast.BinOp(ast.Constant(value=1), ast.Add(), small)]):
+            return np.log1p(_calculate(small, digits))
+        case ast.Call(ast.Name(id=name), arguments):
+            return _FUNCTIONS[name](*(_calculate(argument, digits) for argument in arguments))
+    raise ValueError(ast.dump(node))
+
+
+@dataclass(frozen=True)
+class _Writer:
+    operands: Operands
+    index: str
+    digits: int | None  # None for a rule
+
+    def write(self, node: ast.expr) -> tuple[Row, int]:
+        match node:
+            case _Number():
+                return self._number(node)
+            case ast.Name(id=name):
+                return self.operands[name].symbol, _ATOM
+            case ast.Constant(value=value):
+                return (Glyphs(str(value), Style.NUMBER),), _ATOM
+            case ast.BinOp():
+                return self._binary(node)
+            case ast.UnaryOp(operand=inner):
+                return upright(MINUS) + self._factor(inner, _PRODUCT), _PRODUCT
+            case ast.IfExp(ast.Compare(left=tested), positive, otherwise):
+                first, sign, second = (self.write(part)[0] for part in (positive, tested, otherwise))
+                return first + note(" if ") + sign + upright(" > 0") + note(", else ") + second, _SUM
+            case ast.Call(ast.Name(id="S"), [body]):
+                sigma = Scripts((Glyphs("∑", Style.LARGE),), self.index)
+                return (sigma, Glyphs("", Style.TIMES), *self._factor(body, _PRODUCT)), _PRODUCT
+            case ast.Call(ast.Name(id="abs"), [inner]):
+                return upright("|") + self.write(inner)[0] + upright("|"), _ATOM
+            case ast.Call(ast.Name(id=name), [first_argument, *others]):
+                row = self.write(first_argument)[0]
+                for argument in others:
+                    row += upright(", ") + self.write(argument)[0]
+                function = self.operands[name].symbol if name in self.operands else upright(name)
+                return function + bracketed(row), _ATOM
+        raise ValueError(ast.dump(node))
+
+    def _number(self, node: _Number) -> tuple[Row, int]:
+        source = node.operand.quantity
+        text = show(float(node.operand.value), node.digits(self.digits or 0))
+        row: Row = (Glyphs(text, Style.NUMBER, source if isinstance(source, Quantity) else None),)
+        if node.stands_for:
+            return upright("[") + note(f"{node.stands_for} more: ") + row + upright("]"), _ATOM
+        return row, _PRODUCT if "e" in text else _ATOM
+
+    def _binary(self, node: ast.BinOp) -> tuple[Row, int]:
+        left, right = node.left, node.right
+        match node.op:
+            case ast.Add():
+                return self.write(left)[0] + operator("+") + self._factor(right, _SUM), _SUM
+            case ast.Sub():
+                return self.write(left)[0] + operator(MINUS) + self._factor(right, _PRODUCT), _SUM
+            case ast.Mult():
+                times = Glyphs("" if self.digits is None else "·", Style.TIMES)
+                first = self._held(left, _PRODUCT) if self._is_compound(left) else self._factor(left)
+                return (*first, times, *self._factor(right)), _PRODUCT
+            case ast.Pow():
+                return (Scripts(self._factor(left, _ATOM), sup=ast.unparse(right)),), _ATOM
+        if (
+            isinstance(left, ast.Constant)
+            and isinstance(right, ast.Constant)
+            and ast.unparse(node) == "1 / 2"
+        ):
+            return upright("½"), _ATOM
+        if self.digits is None:
+            return (Fraction(self.write(left)[0], self.write(right)[0]),), _ATOM
+        return self._held(left, _PRODUCT) + upright(" / ") + self._factor(right, _ATOM), _PRODUCT
+
+    @staticmethod
+    def _is_compound(node: ast.expr) -> bool:
+        return isinstance(node, ast.UnaryOp | ast.BinOp)
+
+    def _held(self, node: ast.expr, tightness: int) -> Row:
+        row, own = self.write(node)
+        return row if own >= tightness else bracketed(row)
+
+    def _factor(self, node: ast.expr, tightness: int = _PRODUCT) -> Row:
+        """What follows a sign or is multiplied stands in brackets if it is negative."""
+        row = self._held(node, tightness)
+        return bracketed(row) if isinstance(row[0], Glyphs) and row[0].text.startswith(MINUS) else row

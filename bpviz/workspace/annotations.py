@@ -1,0 +1,71 @@
+"""What the error plot shows beside the curves: the previous run, and marks where α or λ changed."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from bpviz.explain.numbers import show_setting
+from bpviz.files.project import Project
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.arrays import Array
+from bpviz.training.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Ghost:
+    label: str
+    scores: Array
+
+
+@dataclass(frozen=True)
+class Mark:
+    epoch: float
+    label: str
+
+
+def ghost_of(old: Project, run: Run, new: Project) -> Ghost:
+    """Labelled by what it had that the new run does not."""
+    before, now = _describe(old), _describe(new)
+    differences = [text for text in before if text not in now]
+    return Ghost("before: " + differences[0] if differences else "previous run", run.history.scores)
+
+
+def marks_of(run: Run) -> list[Mark]:
+    """One for each drag, where it began. A change before the first update is just the run's setting."""
+    marks = []
+    before = run.schedule.initial.rule
+    for _, group in groupby(run.schedule.changes, key=lambda change: change.gesture):
+        changes = list(group)
+        rule = changes[-1].settings.rule
+        pairs = (("α", before.alpha, rule.alpha), ("λ", before.decay, rule.decay))
+        label = ", ".join(f"{name} {show_setting(new)}" for name, old, new in pairs if new != old)
+        if label and changes[-1].at.clock > (0, 0):
+            marks.append(Mark(run.in_epochs(changes[0].at.clock), label))
+        before = rule
+    return marks
+
+
+def _describe(project: Project) -> list[str]:
+    network, recipe, settings = project.network, project.recipe, project.settings
+    data = ["the file's rows"]
+    if recipe:
+        data = [
+            recipe.name,
+            f"{recipe.samples:,} samples",
+            f"noise {show_setting(recipe.noise)}",
+            f"{recipe.validation:.0%} validation",
+            f"data seed {recipe.seed}",
+            "standardised" if recipe.standardise else "not standardised",
+        ]
+    return [
+        *data,
+        "M = " + ", ".join(map(str, network.hidden)) if network.hidden else "no hidden layer",
+        ACTIVATIONS[network.activation].label,
+        f"{network.output} output",
+        f"{network.loss.replace('_', '-')} error",
+        f"biases {network.bias}",
+        f"α = {show_setting(settings.rule.alpha)}",
+        f"λ = {show_setting(settings.rule.decay)}",
+        f"batch {settings.batch or 'all'}",
+        settings.rule.reduction,
+        f"seed {project.seed}",
+    ]

@@ -1,0 +1,70 @@
+"""Changes to a project that begin a new run."""
+
+from dataclasses import replace
+
+from bpviz.data.builtin import BUILTINS, Recipe, make
+from bpviz.data.dataset import Dataset, from_rows
+from bpviz.files.project import Project, check_size, output_mismatch
+from bpviz.nn.initial import draw_weights
+from bpviz.nn.network import Network
+from bpviz.nn.outputs import usual_loss
+
+
+def with_hidden(project: Project, hidden: tuple[int, ...]) -> Project:
+    network = project.network
+    return _fitted(project, replace(network, sizes=(network.inputs, *hidden, network.outputs)), project.data)
+
+
+def with_activation(project: Project, activation: str) -> Project:
+    return replace(project, network=replace(project.network, activation=activation))
+
+
+def with_bias(project: Project, bias: str) -> Project:
+    network = replace(project.network, bias=bias)
+    theta = project.theta.copy()
+    if bias == "none":
+        theta[network.is_bias()] = 0.0
+    return replace(project, network=network, theta=theta)
+
+
+def with_output(project: Project, output: str, loss: str) -> Project:
+    return _fitted(project, replace(project.network, output=output, loss=loss), _data_for(project, output))
+
+
+def why_not_output(project: Project, output: str, loss: str) -> str | None:
+    mismatch = output_mismatch(output, loss, _data_for(project, output))
+    return mismatch and mismatch.partition(": ")[2]
+
+
+def with_recipe(project: Project, recipe: Recipe) -> Project:
+    """Another set brings the output that suits it, unless the old one was of the same kind."""
+    network, builtin = project.network, BUILTINS[recipe.name]
+    if project.recipe is None or BUILTINS[project.recipe.name].usual_output != builtin.usual_output:
+        network = replace(network, output=builtin.usual_output, loss=usual_loss(builtin.usual_output))
+    if project.recipe is None or project.recipe.name != recipe.name:
+        project = replace(project, title=f"Data: {recipe.name}")
+    return _fitted(replace(project, recipe=recipe), network, make(recipe, network.output))
+
+
+def with_new_weights(project: Project) -> Project:
+    seed = project.seed + 1
+    init = "scaled" if project.init == "zero" else project.init
+    return replace(project, seed=seed, init=init, theta=draw_weights(project.network, init, seed))
+
+
+def _data_for(project: Project, output: str) -> Dataset:
+    if project.recipe:
+        return make(project.recipe, output)
+    data = project.data
+    return from_rows(data.x, data.y, data.x_validation, data.y_validation, output)
+
+
+def _fitted(project: Project, network: Network, data: Dataset) -> Project:
+    """The initial weights stay as long as they fit."""
+    network = replace(network, sizes=(data.x.shape[1], *network.hidden, data.y.shape[1]))
+    check_size(network, data)
+    theta = project.theta
+    if network.sizes != project.network.sizes:
+        theta = draw_weights(network, project.init, project.seed)
+    patience = project.patience if data.has_validation else None
+    return replace(project, network=network, data=data, theta=theta, patience=patience)

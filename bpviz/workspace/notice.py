@@ -1,0 +1,12 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the user should read, perhaps with one thing to do about it."""
+
+    text: str
+    is_problem: bool = False
+    offer: str = ""
+    accept: Callable[[], object] | None = None

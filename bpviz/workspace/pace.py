@@ -1,0 +1,45 @@
+"""How fast training goes."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Pace:
+    unit: Literal["step", "update", "epoch"]
+    per_second: float
+
+    @property
+    def label(self) -> str:
+        if math.isinf(self.per_second):
+            return "Full speed"
+        return f"{self.per_second:g} {self.unit}{'s' * (self.per_second != 1)}/s"
+
+
+DEFAULT_PACE = Pace("epoch", 50)
+PACES = (
+    Pace("step", 1),
+    Pace("step", 4),
+    Pace("update", 5),
+    Pace("epoch", 5),
+    DEFAULT_PACE,
+    Pace("epoch", 500),
+    Pace("epoch", math.inf),
+)
+
+
+class Metronome:
+    """Turns passing time into whole units of work. Time lost to slow work is not made up for."""
+
+    def __init__(self) -> None:
+        self._due = 1.0
+
+    def take(self, pace: Pace, seconds: float) -> int | None:
+        """None for as many as can be done."""
+        if math.isinf(pace.per_second):
+            return None
+        self._due = min(self._due + pace.per_second * seconds, 1.999 + pace.per_second / 10)
+        whole = int(self._due)
+        self._due -= whole
+        return whole

@@ -1,0 +1,63 @@
+"""Undo and redo, as whole snapshots. Runs share what they have in common, so a snapshot is small."""
+
+from dataclasses import dataclass
+
+from bpviz.files.project import Project
+from bpviz.training.position import Position, State
+from bpviz.training.run import Run
+from bpviz.workspace.annotations import Ghost
+
+_MAX_ENTRIES = 200
+_MAX_BYTES = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    project: Project
+    run: Run
+    position: Position
+    state: State  # at the start of the position's update
+    ghost: Ghost | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    snapshot: Snapshot
+    gesture: int
+
+
+class UndoStack:
+    def __init__(self) -> None:
+        self.past: list[Entry] = []
+        self.future: list[Entry] = []
+
+    def before_gesture(self, gesture: int) -> Snapshot | None:
+        """How things stood when this drag began, if it has changed anything yet."""
+        return self.past[-1].snapshot if self.past and self.past[-1].gesture == gesture else None
+
+    def remember(self, label: str, snapshot: Snapshot, gesture: int) -> None:
+        self.future.clear()
+        if self.before_gesture(gesture):
+            return
+        self.past.append(Entry(label, snapshot, gesture))
+        while len(self.past) > _MAX_ENTRIES or (len(self.past) > 2 and self._bytes() > _MAX_BYTES):
+            del self.past[0]
+
+    def undo(self, now: Snapshot) -> Snapshot:
+        return self._move(self.past, self.future, now)
+
+    def redo(self, now: Snapshot) -> Snapshot:
+        return self._move(self.future, self.past, now)
+
+    @staticmethod
+    def _move(source: list[Entry], target: list[Entry], now: Snapshot) -> Snapshot:
+        entry = source.pop()
+        target.append(Entry(entry.label, now, gesture=0))
+        return entry.snapshot
+
+    def _bytes(self) -> int:
+        runs = {entry.snapshot.run for entry in self.past}
+        trainers = {run.trainer for run in runs}
+        buffers = sum(24 * trainer.data.rows * sum(trainer.network.sizes) for trainer in trainers)
+        return buffers + sum(run.history.nbytes for run in runs)

@@ -1,0 +1,149 @@
+"""The open project: the playhead, with the changes that the user can make and undo."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+
+from bpviz.errors import Refusal
+from bpviz.explain.numbers import show_setting
+from bpviz.files.project import Project
+from bpviz.training.position import Clock, Position, State
+from bpviz.training.schedule import Change, Settings
+from bpviz.workspace.annotations import Ghost, ghost_of
+from bpviz.workspace.notice import Notice
+from bpviz.workspace.playhead import Playhead
+from bpviz.workspace.undo import Snapshot, UndoStack
+
+_gestures = count(1)
+
+
+def new_gesture() -> int:
+    """Changes that share a gesture, as those of one drag do, make one mark and one undo."""
+    return next(_gestures)
+
+
+def _beginning(project: Project, ghost: Ghost | None = None) -> Snapshot:
+    return Snapshot(project, project.begin(), Position(), State(Clock(), project.theta), ghost)
+
+
+class Workspace(Playhead):
+    def __init__(self, project: Project) -> None:
+        super().__init__(_beginning(project))
+        self.undo_stack = UndoStack()
+        self._pending: tuple[str, Settings, int] | None = None
+
+    @property
+    def project(self) -> Project:
+        return self.snapshot.project
+
+    @property
+    def settings(self) -> Settings:
+        """As the controls show them: what the next weights to move will move by."""
+        return self._pending[1] if self._pending else self.run.schedule.at(self._change_point().clock)
+
+    def open(self, project: Project) -> None:
+        self._settle()
+        self.training = False
+        self._adopt("open", _beginning(project), new_gesture())
+
+    def change_settings(self, label: str, settings: Settings, gesture: int | None = None) -> None:
+        """Acts within the run. In the past it starts a branch."""
+        old, gesture = self.settings, gesture or new_gesture()
+        if settings == old:
+            return
+        if self._pending and self._pending[2] != gesture:
+            self._settle()
+        self._pending = (label, settings, gesture)
+        if self._awaited is None or not self.training:  # else a drag would discard every leg
+            self._settle()
+        self.notice = self._offer_to_scale(old, settings)
+        self._changed()
+
+    def change_rule(self, label: str, gesture: int | None = None, **values: object) -> None:
+        rule = replace(self.settings.rule, **values)  # type: ignore[arg-type]
+        self.change_settings(label, replace(self.settings, rule=rule), gesture)
+
+    def set_patience(self, patience: int | None, gesture: int | None = None) -> None:
+        if patience != self.project.patience:
+            self._settle()
+            changed = replace(self.snapshot, project=replace(self.project, patience=patience))
+            self._adopt("early stopping", changed, gesture or new_gesture())
+
+    def begin_again(self, label: str, edit: Callable[[Project], Project], gesture: int | None = None) -> None:
+        """A new run of the edited project, with the present settings. Training goes on if it was running."""
+        self._settle()
+        gesture = gesture or new_gesture()
+        old = self.undo_stack.before_gesture(gesture) or self.snapshot
+        try:
+            project = edit(replace(old.project, settings=self.settings))
+            if project.network != old.project.network or project.recipe != old.project.recipe:
+                project = replace(project, description="")
+            began_with = replace(old.project, settings=old.run.schedule.at(Clock()))
+            ghost = ghost_of(began_with, old.run, project) if old.run.history.epochs else old.ghost
+            beginning = _beginning(project, ghost)
+        except Refusal as refusal:
+            reason = str(refusal).partition(": ")[2]
+            self.say(Notice(f"Nothing was changed: {reason}.", is_problem=True))
+            return
+        self._adopt(label, beginning, gesture)
+
+    def restart(self) -> None:
+        self.begin_again("restart", lambda project: project)
+
+    def undo(self) -> None:
+        self._settle()
+        if self.undo_stack.past:
+            self._restore(self.undo_stack.undo(self.snapshot))
+
+    def redo(self) -> None:
+        self._settle()
+        if self.undo_stack.future:
+            self._restore(self.undo_stack.redo(self.snapshot))
+
+    def _restore(self, snapshot: Snapshot) -> None:
+        if snapshot.run is self.run:  # nothing that moves weights differs, so there is no need to move
+            snapshot = replace(self.snapshot, project=snapshot.project)
+        self._show(snapshot)
+
+    def _adopt(self, label: str, snapshot: Snapshot, gesture: int) -> None:
+        self.undo_stack.remember(label, self.snapshot, gesture)
+        self._show(snapshot)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.goal, self.notice = snapshot, None, None
+        self._changed()
+
+    def _settle(self) -> None:
+        """Also enters a waiting change in the log, at the position on screen."""
+        super()._settle()
+        if self._pending:
+            (label, settings, gesture), self._pending = self._pending, None
+            self.undo_stack.remember(label, self.snapshot, gesture)
+            run = self.run.branch(Change(self._change_point(), settings, gesture))
+            self.snapshot, self.goal = replace(self.snapshot, run=run), None
+
+    def _change_point(self) -> Position:
+        """Once an update is complete, a change belongs to the next."""
+        return Position(*self.run.after(self.position.clock)) if self._at_end_of_update() else self.position
+
+    def _offer_to_scale(self, old: Settings, new: Settings) -> Notice | None:
+        rows = self.run.data.rows
+        before, after = old.batch_size(rows), new.batch_size(rows)
+        if new.rule.reduction != "sum" or after <= before:
+            return None
+        alpha = float(f"{new.rule.alpha * before / after:.2g}")
+        return Notice(
+            f"Gradients are summed, so a batch of {after:,} makes a step up to {after / before:.3g} times as large.",
+            offer=f"Scale α to {show_setting(alpha)}",
+            accept=lambda: self.change_rule("α", alpha=alpha),
+        )
+
+    def _divergence_notice(self, reason: str) -> Notice:
+        alpha = float(f"{self.settings.rule.alpha / 10:.2g}")
+
+        def calmer(project: Project) -> Project:
+            rule = replace(project.settings.rule, alpha=alpha)
+            return replace(project, settings=replace(project.settings, rule=rule))
+
+        offer = f"Restart with α = {show_setting(alpha)}"
+        return Notice(reason, True, offer, lambda: self.begin_again("restart", calmer))
