@@ -9,7 +9,7 @@ It needs only the standard library. Its own messages go to standard error, which
 
 import sys
 
-# Before the other imports, which an old Python would fail on with a traceback.
+# Before the other imports, which an old Python would fail on. The file keeps to 3.8's syntax to get here.
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit("bpviz needs Python 3.11 or newer, and this is " + sys.version.split()[0] + ".")
 
@@ -152,15 +152,15 @@ def one_at_a_time() -> Iterator[None]:
 
 
 def module_and_arguments(arguments: list[str]) -> list[str]:
-    match arguments:
-        case ["--test", *rest]:
-            # Started elsewhere and given no tests, pytest would collect the user's own directory.
-            tests = ROOT / "tests"
-            named = any(Path(os.path.realpath(each.split("::")[0])).is_relative_to(tests) for each in rest)
-            default = [] if named or Path.cwd() == ROOT else [str(tests)]
-            return ["pytest", "-c", str(PYPROJECT), *default, *rest]
-        case ["--benchmark", *rest]:
-            return ["tests.benchmarks", *rest]
+    option, rest = arguments[:1], arguments[1:]
+    if option == ["--test"]:
+        # Started elsewhere and given no tests, pytest would collect the user's own directory.
+        tests = ROOT / "tests"
+        named = any(Path(os.path.realpath(each.split("::")[0])).is_relative_to(tests) for each in rest)
+        default = [] if named or Path.cwd() == ROOT else [str(tests)]
+        return ["pytest", "-c", str(PYPROJECT), *default, *rest]
+    if option == ["--benchmark"]:
+        return ["tests.benchmarks", *rest]
     return ["bpviz", *arguments]
 
 

@@ -1,5 +1,6 @@
 """The launcher's decisions, with pip and the system's package manager replaced by recorders."""
 
+import ast
 import importlib.util
 import os
 import shutil
@@ -120,3 +121,8 @@ def test_bpviz_gets_the_arguments_and_directory_and_owns_the_output_and_exit_cod
     command = [sys.executable, "-S", launch.__file__, "my file"]
     result = subprocess.run(command, cwd=tmp_path, env=headless, capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (3, "read\n", "")
+
+
+def test_an_old_python_can_parse_the_launcher_and_so_be_told_to_upgrade():
+    """macOS ships Python 3.9."""
+    assert ast.parse((ROOT / "packaging/launch.py").read_bytes(), feature_version=(3, 8)).body
