@@ -6,4 +6,5 @@ Indices = NDArray[np.intp]
 
 # A ufunc converts a Python float on every call, which doubles its cost on a small layer.
 ZERO = np.array(0.0)
+HALF = np.array(0.5)
 ONE = np.array(1.0)

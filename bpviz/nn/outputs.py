@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bpviz.nn.activations import ACTIVATIONS, softmax
-from bpviz.nn.arrays import Array
+from bpviz.nn.arrays import HALF, Array
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,10 @@ class Output:
 
 def _squared(a: Array, prediction: Array, y: Array) -> Array:
     """½ (ŷ − y)²"""
-    miss = prediction - y
-    return 0.5 * miss * miss
+    terms = prediction - y
+    terms *= terms
+    terms *= HALF
+    return terms
 
 
 def _bernoulli(a: Array, prediction: Array, y: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from copy import copy
+from itertools import chain
 
 import numpy as np
 
@@ -55,7 +56,7 @@ class History:
     def record(self, leg: Leg) -> None:
         """Epochs that are already known are the same again, and are passed over."""
         if fresh := leg.scores[self.epochs + 1 - leg.first_epoch :]:
-            self._append(np.array(fresh).T)
+            self._append(np.fromiter(chain.from_iterable(fresh), np.float64).reshape(len(fresh), -1).T)
         self._checkpoints.update(leg.checkpoints)
         self._recent.append(leg.end)
         room = max(4, min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // leg.end.theta.nbytes))

@@ -60,10 +60,12 @@ def run_leg(trainer: Trainer, job: Job) -> Leg:
     schedule, patience, rows = job.schedule, job.patience, trainer.data.rows
     leg = Leg(job.start.clock.epoch + 1, job.start)
     trainer.load(job.start.theta)
+    plan = None
     while (clock := leg.end.clock) < job.goal:
-        plan = schedule.for_epoch(clock.epoch)
-        updates = plan.updates_per_epoch(rows)
-        stop = min(updates, _stretch_end(job, clock, plan.batch_size(rows) * len(trainer.theta)))
+        if (settings := schedule.for_epoch(clock.epoch)) is not plan:
+            plan, updates = settings, settings.updates_per_epoch(rows)
+            work_per_update = settings.batch_size(rows) * len(trainer.theta)
+        stop = 1 if updates == 1 else min(updates, _stretch_end(job, clock, work_per_update))
         trainer.run(schedule, clock, stop)
         reached = Clock(clock.epoch + 1) if stop == updates else Clock(clock.epoch, stop)
         state = State(reached, trainer.theta.copy())
@@ -97,11 +99,12 @@ def _stretch_end(job: Job, clock: Clock, work_per_update: int) -> int:
 
 
 def _is_finite(trainer: Trainer, state: State, scores: Scores | None) -> bool:
-    if not np.isfinite(state.theta).all():
+    theta = state.theta
+    if not (math.isfinite(theta.dot(theta)) or np.isfinite(theta).all()):  # the first is quicker, and usual
         return False
     if scores is None:
         return True
-    validated = not trainer.data.has_validation or math.isfinite(scores.validation_error)
+    validated = math.isfinite(scores.validation_error) or not trainer.data.has_validation
     return validated and math.isfinite(scores.training_error)
 
 

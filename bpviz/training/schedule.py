@@ -16,7 +16,7 @@ class Settings:
     shuffle: bool = False
 
     def batch_size(self, rows: int) -> int:
-        return min(self.batch or rows, rows)
+        return self.batch if self.batch and self.batch < rows else rows
 
     def updates_per_epoch(self, rows: int) -> int:
         return -(-rows // self.batch_size(rows))
@@ -37,7 +37,7 @@ class Schedule:
 
     def at(self, clock: Clock) -> Settings:
         """The latest settings chosen before or during this update."""
-        return self._after(self._made_by(clock))
+        return self._after(self._made_by(clock)) if self.changes else self.initial
 
     def for_epoch(self, epoch: int) -> Settings:
         """The settings that cut this epoch into batches."""

@@ -33,16 +33,15 @@ class _Scorer:
     def __init__(self, network: Network, theta: Array, data: Dataset, x: Array, y: Array) -> None:
         self.batch = (with_one(x).T, np.ascontiguousarray(y.T))
         self.work = Pass(network, theta, len(x))
-        self._data = data
+        self._rows, self._data = len(x), data
         self._classes = data.class_of(y) if data.classes else None
 
     def score(self) -> tuple[float, float]:
-        x, y = self.batch
-        rows = y.shape[1]
-        if not rows:
+        if not (rows := self._rows):
             return np.nan, np.nan
+        x, y = self.batch
         self.work.forward(x)
-        error = float(self.work.error_terms(y).sum()) / rows
+        error = float(np.add.reduce(self.work.error_terms(y), None)) / rows
         if self._classes is None:
             return error, np.nan
         return error, int(np.count_nonzero(self._data.class_of(self.work.last.z.T) == self._classes)) / rows
@@ -54,6 +53,7 @@ class Trainer:
     def __init__(self, network: Network, data: Dataset) -> None:
         self.network, self.data = network, data
         self.theta = np.zeros(network.parameters)
+        self._row_count = data.rows
         self._training = _Scorer(network, self.theta, data, data.x, data.y)
         self._validation = _Scorer(network, self.theta, data, data.x_validation, data.y_validation)
         self._x, self._y = self._training.batch[0].T, np.ascontiguousarray(data.y)
@@ -72,9 +72,9 @@ class Trainer:
 
     def run(self, schedule: Schedule, start: Clock, stop: int) -> None:
         """The updates of one epoch from `start` up to `stop`, all under the rule at `start`."""
-        plan, rule, rows = schedule.for_epoch(start.epoch), schedule.at(start).rule, self.data.rows
-        size = plan.batch_size(rows)
-        if size == rows:
+        plan, rule = schedule.for_epoch(start.epoch), schedule.at(start).rule
+        size = plan.batch_size(self._row_count)
+        if size == self._row_count:
             self._run_whole_set(rule)
             return
         picked = self._rows(schedule.seed, plan, start, stop)
@@ -97,7 +97,7 @@ class Trainer:
 
     def _run_whole_set(self, rule: Rule) -> None:
         """A sum over all rows has no order, so the forward pass that scored the last epoch serves again."""
-        work, descent = self._tools_for(rule, self.data.rows)
+        work, descent = self._tools_for(rule, self._row_count)
         x, y = self._training.batch
         if not self._just_scored:
             work.forward(x)
@@ -117,7 +117,7 @@ class Trainer:
     def trace_rows(self, rule: Rule, theta: Array, rows: Indices) -> Trace:
         """An update on these training rows, with every value kept."""
         columns = np.arange(len(rows))
-        if len(rows) == self.data.rows:
+        if len(rows) == self._row_count:
             (x, y), columns = self._training.batch, rows
         else:
             x, y = self._x.take(rows, axis=0).T, self._y.take(rows, axis=0).T
@@ -136,7 +136,7 @@ class Trainer:
         return Trace(
             network=self.network,
             rule=rule,
-            training_rows=self.data.rows,
+            training_rows=self._row_count,
             rows=rows,
             x=x[:-1, columns],
             y=y[:, columns],
@@ -154,7 +154,7 @@ class Trainer:
         )
 
     def _rows(self, seed: int, plan: Settings, start: Clock, stop: int) -> Indices:
-        rows = self.data.rows
+        rows = self._row_count
         size = plan.batch_size(rows)
         first, last = start.update * size, min(stop * size, rows)
         if not plan.shuffle:
@@ -169,7 +169,7 @@ class Trainer:
         if tools is None:
             if len(self._tools) > 4:  # dragging α makes a new rule every frame
                 self._tools.clear()
-            rows = self.data.rows
+            rows = self._row_count
             work = self._training.work if size == rows else Pass(self.network, self.theta, size)
             tools = self._tools[rule, size] = (work, Descent(self.network, rule, size, rows))
         return tools
