@@ -16,8 +16,8 @@ PIPE_CLOSED = 141  # and SIGPIPE
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a console or pipe may have no δ
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may have no δ, nor a minus sign
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         print(end="", flush=True)  # a closed pipe must show here, not as Python exits

@@ -26,7 +26,7 @@ _CAUSES = {
     "greater_than": "must be more than {gt:g}",
     "greater_than_equal": "must be at least {ge:g}",
     "less_than": "must be less than {lt:g}",
-    "less_than_equal": "must be at most {le:g}",
+    "less_than_equal": "must be at most {le:,.10g}",
     "value_error": "{error}",
 }
 
@@ -37,9 +37,8 @@ def validate(model: type[Model], content: Any, *place: str) -> Model:
     except ValidationError as error:
         # A misspelt key also makes the right one missing, and is the more useful of the two to name.
         problem = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
-        path = "".join(
-            f"[{part}]" if isinstance(part, int) else f".{part}" for part in (*place, *problem["loc"])
-        )
+        parts = [part if part != "" else '""' for part in (*place, *problem["loc"])]
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in parts)
         raise Refusal(f"{shorten(path.removeprefix('.'))}: {_cause(model, problem)}") from None
 
 

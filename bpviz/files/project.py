@@ -37,7 +37,11 @@ class Project:
 
     def begin(self) -> Run:
         """A fresh run. Refuses a project whose parts do not fit together."""
-        if mismatch := output_mismatch(self.network.output, self.network.loss, self.data):
+        output, loss = self.network.output, self.network.loss
+        if mismatch := output_mismatch(output, loss, self.data):
+            if self.recipe and mismatch.startswith("data."):  # the file has no rows to point at
+                targets = f"the targets of {self.recipe.name}"
+                mismatch = f"network.output: {output} with cross-entropy does not suit {targets}"
             raise Refusal(mismatch)
         if self.patience and not self.data.has_validation:
             raise Refusal("training.patience: early stopping needs validation rows")

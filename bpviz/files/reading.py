@@ -26,9 +26,11 @@ MAX_FILE_BYTES = 128_000_000
 
 def read_project(path: Path) -> Project:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
+        if len(raw) > MAX_FILE_BYTES:
             raise Refusal(f"the file is past the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-        project = build_project(_parse(path.read_bytes()))
+        project = build_project(_parse(raw))
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None
     except Refusal as refusal:
@@ -40,21 +42,27 @@ def _parse(raw: bytes) -> Any:
     if not raw.strip():
         raise Refusal("the file is empty")
     try:
-        return json.loads(raw, object_pairs_hook=_without_repeats)
+        return json.loads(raw, object_pairs_hook=_checked_object)
     except json.JSONDecodeError as error:
-        raise Refusal(f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})") from None
+        place = f"line {error.lineno}, column {error.colno}"
+        found = error.doc[error.pos : error.pos + 1]  # shown, since it may be invisible or a look-alike
+        at = f"at {found!r}" if found else "at the end of the file"
+        raise Refusal(f"{place}: not valid JSON {at} ({error.msg.removesuffix(' at')})") from None
     except UnicodeDecodeError as error:
-        raise Refusal(f"byte {error.start}: not UTF-8 text; save the project as UTF-8") from None
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"line {line}: not UTF-8 text; save the project as UTF-8") from None
     except RecursionError:
         raise Refusal("lists or objects are nested too deeply") from None
     except ValueError:
         raise Refusal("a number has too many digits") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _checked_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, count in Counter(key for key, _ in pairs).items():
         if count > 1:
             raise Refusal(f"{shorten(key)}: this key is given twice")
+        if any("\ud800" <= char <= "\udfff" for char in key):  # pydantic could not say where it is
+            raise Refusal(f"{shorten(key)}: this key is not valid Unicode text")
     return dict(pairs)
 
 
@@ -94,9 +102,7 @@ def build_project(content: Any) -> Project:
 def _data(content: dict[str, Any], output: str | None) -> tuple[Dataset, Recipe | None, str]:
     if "file" in content:
         raise Refusal('data.file: this version reads no tables; give rows as "x" and "y", or a "builtin"')
-    if not content.keys() & BuiltinSection.model_fields.keys() or (
-        "x" in content and "builtin" not in content
-    ):
+    if not content or ("builtin" not in content and any(key.lower()[:1] in ("x", "y") for key in content)):
         output = output or "linear"
         return _rows(validate(RowsSection, content, "data"), output), None, output
     section = validate(BuiltinSection, content, "data")

@@ -44,7 +44,7 @@ def _batch(value: Any) -> Any:
 
 
 Whole = Annotated[int, BeforeValidator(_whole)]
-Count = Annotated[Whole, Field(ge=1)]
+Count = Annotated[Whole, Field(ge=1, le=10**9)]  # tighter limits come later; this keeps their messages short
 Vector = Annotated[list[float], Field(min_length=1, fail_fast=True)]
 Matrix = Annotated[list[Vector], Field(min_length=1, fail_fast=True)]
 Rows = Annotated[list[Vector], Field(fail_fast=True)]
@@ -100,7 +100,7 @@ class ViewSection(Section):
 
 
 class ProjectFile(Section):
-    bpviz: Count
+    bpviz: Annotated[Whole, Field(ge=1)]
     title: str = Field("", max_length=200)
     description: str = Field("", max_length=2000)
     network: NetworkSection = NetworkSection()

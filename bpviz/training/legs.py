@@ -45,7 +45,10 @@ class Job:
 
 @dataclass
 class Leg:
-    """After divergence, `end` is the start of the last update whose numbers are all finite."""
+    """After divergence, `end` has finite weights and lies in the epoch that failed.
+
+    It is the start of the last update whose numbers are all finite, unless the failing stretch had none.
+    """
 
     first_epoch: int  # the epoch whose end `scores[0]` describes
     end: State

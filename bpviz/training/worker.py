@@ -4,10 +4,13 @@ Small NumPy calls in a thread would starve the painter of the GIL, hence a proce
 started it holds these pipes, so they can carry pickles.
 """
 
+import os
 import pickle
 import signal
 import struct
 import sys
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 
 from threadpoolctl import threadpool_limits
 
@@ -32,10 +35,22 @@ def serve() -> None:
     """A request is a job, after the network and data if those are new."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is the window's to handle
     threadpool_limits(1)
-    requests, replies = sys.stdin.buffer, sys.stdout.buffer
-    while header := requests.read(HEADER.size):
-        problem, job = pickle.loads(requests.read(HEADER.unpack(header)[0]))
+    replies = sys.stdout.buffer
+    for problem, job in _messages(sys.stdin.buffer):
         if problem:
             trainer = Trainer(*problem)
-        replies.write(frame(run_leg(trainer, job)))
-        replies.flush()
+        reply = frame(run_leg(trainer, job))
+        try:
+            replies.write(reply)
+            replies.flush()
+        except OSError:  # the window has gone; an ordinary exit would try to flush again, and complain
+            os._exit(0)
+
+
+def _messages(stream: BinaryIO) -> Iterator[Any]:
+    """Until the stream ends, which may be in the middle of one."""
+    while len(header := stream.read(HEADER.size)) == HEADER.size:
+        (size,) = HEADER.unpack(header)
+        if len(payload := stream.read(size)) < size:
+            return
+        yield pickle.loads(payload)
