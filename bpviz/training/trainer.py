@@ -31,7 +31,7 @@ class _Scorer:
     """The error and accuracy over one set of rows."""
 
     def __init__(self, network: Network, theta: Array, data: Dataset, x: Array, y: Array) -> None:
-        self.batch = (with_one(x).T, np.ascontiguousarray(y.T))
+        self.batch = (np.ascontiguousarray(with_one(x).T), np.ascontiguousarray(y.T))
         self.work = Pass(network, theta, len(x))
         self._rows, self._data = len(x), data
         self._classes = data.class_of(y) if data.classes else None
@@ -56,7 +56,7 @@ class Trainer:
         self._row_count = data.rows
         self._training = _Scorer(network, self.theta, data, data.x, data.y)
         self._validation = _Scorer(network, self.theta, data, data.x_validation, data.y_validation)
-        self._x, self._y = self._training.batch[0].T, np.ascontiguousarray(data.y)
+        self._x, self._y = with_one(data.x), np.ascontiguousarray(data.y)  # by rows, to pick batches from
         self._tools: dict[tuple[Rule, int], tuple[Pass, Descent]] = {}
         self._order: tuple[int, int, Draws, Indices] | None = None
         self._just_scored = False
@@ -66,9 +66,10 @@ class Trainer:
         self._just_scored = False
 
     def score(self) -> Scores:
-        training, validation = self._training.score(), self._validation.score()
+        error, accuracy = self._training.score()
+        held_out_error, held_out_accuracy = self._validation.score()
         self._just_scored = True
-        return Scores(training[0], validation[0], training[1], validation[1])
+        return Scores(error, held_out_error, accuracy, held_out_accuracy)
 
     def run(self, schedule: Schedule, start: Clock, stop: int) -> None:
         """The updates of one epoch from `start` up to `stop`, all under the rule at `start`."""

@@ -13,14 +13,14 @@ from bpviz.files.reading import build_project
 from tests.benchmarks.row import Row
 
 ALPHA = 0.01
-REPEATS = 9
+REPEATS = 15
 
 
 class Case(NamedTuple):
     sizes: tuple[int, ...]
     rows: int
     batch: int
-    epochs: int  # about half a second of scikit-learn, so that its set-up does not count
+    epochs: int  # a quarter of a second or so of scikit-learn, so that its set-up does not count
     target: float
 
     @property
@@ -35,10 +35,10 @@ class Case(NamedTuple):
 
 
 CASES = (
-    Case((2, 4, 2, 1), 250, 1, 15, 5),
-    Case((2, 4, 2, 1), 250, 10, 120, 5),
-    Case((2, 8, 1), 250, 250, 3000, 3),
-    Case((64, 32, 1), 1400, 32, 60, 2.5),
+    Case((2, 4, 2, 1), 250, 1, 8, 5),
+    Case((2, 4, 2, 1), 250, 10, 60, 5),
+    Case((2, 8, 1), 250, 250, 2000, 3),
+    Case((64, 32, 1), 1400, 32, 40, 2.5),
 )
 
 
