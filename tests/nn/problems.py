@@ -1,0 +1,62 @@
+"""Small networks with weights and rows to suit them, and Hypothesis strategies for their settings."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from bpviz.data.dataset import from_rows
+from bpviz.nn.descent import Rule
+from bpviz.nn.network import Network
+from bpviz.training.run import Run
+from bpviz.training.schedule import Schedule, Settings
+
+ACTIVATIONS = ("tanh", "sigmoid", "relu", "leaky_relu", "linear")
+BIAS_MODES = ("trained", "frozen", "none")
+PAIRS = (
+    ("linear", "squared"),
+    ("sigmoid", "squared"),
+    ("tanh", "squared"),
+    ("sigmoid", "cross_entropy"),
+    ("softmax", "cross_entropy"),
+)
+
+seeds = st.integers(0, 2**32)
+rules = st.builds(
+    Rule,
+    alpha=st.floats(0.001, 0.05),
+    decay=st.sampled_from([0.0, 0.01, 0.7]),
+    reduction=st.sampled_from(["sum", "mean"]),
+    decay_biases=st.booleans(),
+)
+plans = st.builds(Settings, rule=rules, batch=st.none() | st.integers(1, 9), shuffle=st.booleans())
+
+
+@st.composite
+def networks(draw, activation=None, pair=None, bias=None, depth=None, widest=3):
+    width = st.integers(1, widest)
+    output, loss = pair or draw(st.sampled_from(PAIRS))
+    before_output = [draw(width) for _ in range(depth or draw(st.integers(1, 3)))]
+    return Network(
+        (*before_output, draw(st.integers(2 if output == "softmax" else 1, widest))),
+        activation or draw(st.sampled_from(ACTIVATIONS)),
+        output,
+        loss,
+        bias or draw(st.sampled_from(BIAS_MODES)),
+    )
+
+
+def begin(network, seed=0, rows=1, settings=None, validation_rows=0):
+    """A run from random weights on random rows."""
+    random = np.random.default_rng(seed)
+    theta = random.uniform(-1, 1, network.parameters)
+    if network.bias == "none":
+        theta[network.is_bias()] = 0.0
+    x = random.uniform(-1, 1, (rows + validation_rows, network.inputs))
+    y = random.uniform(0.01, 1, (rows + validation_rows, network.outputs))
+    if network.output == "softmax":
+        y /= y.sum(axis=1, keepdims=True)
+    data = from_rows(x[:rows], y[:rows], x[rows:], y[rows:], network.output)
+    return Run.begin(network, data, theta, Schedule(settings or Settings(), seed))
+
+
+def as_lists(network, theta):
+    return [matrix.tolist() for matrix in network.matrices(theta)]
