@@ -8,7 +8,7 @@ digits the operands need; every result shown comes from the trace.
 import ast
 import operator as python
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -149,6 +149,13 @@ def _calculate(node: ast.expr, digits: int | None) -> Any:
     raise ValueError(ast.dump(node))
 
 
+def _raised(base: Row, exponent: str) -> Row:
+    if len(base) == 1 and isinstance(base[0], Scripts):
+        # A symbol that carries its layer has no room left for an exponent.
+        return (Scripts(bracketed(base), sup=exponent) if base[0].sup else replace(base[0], sup=exponent),)
+    return (Scripts(base, sup=exponent),)
+
+
 @dataclass(frozen=True)
 class _Writer:
     operands: Operands
@@ -203,7 +210,7 @@ class _Writer:
                 first = self._held(left, _PRODUCT) if self._is_compound(left) else self._factor(left)
                 return (*first, times, *self._factor(right)), _PRODUCT
             case ast.Pow():
-                return (Scripts(self._factor(left, _ATOM), sup=ast.unparse(right)),), _ATOM
+                return _raised(self._factor(left, _ATOM), ast.unparse(right)), _ATOM
         if (
             isinstance(left, ast.Constant)
             and isinstance(right, ast.Constant)

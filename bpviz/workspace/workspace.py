@@ -133,7 +133,7 @@ class Workspace(Playhead):
             return None
         alpha = float(f"{new.rule.alpha * before / after:.2g}")
         return Notice(
-            f"Gradients are summed, so a batch of {after:,} makes a step up to {after / before:.3g} times as large.",
+            f"Gradients are summed, so this batch makes a step up to {after / before:.3g} times as large.",
             offer=f"Scale α to {show_setting(alpha)}",
             accept=lambda: self.change_rule("α", alpha=alpha),
         )

@@ -1,0 +1,1 @@
+"""The window: the only Qt code. Importing this package alone loads no Qt."""

@@ -1,0 +1,84 @@
+"""Fits a step's rules and worked lines into the card. What does not fit is elided, never clipped."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from bpviz.explain.formula import Formula
+from bpviz.explain.markup import Row, note
+from bpviz.gui.card.typeset import Box, typeset, wrap
+
+_TERM_LIMITS = (12, 8, 5, 3, 2)
+_ESSENTIAL_LINES = 2  # a unit's a and z
+
+
+@dataclass
+class Page:
+    size: int
+    width: float
+    lines: list[Box] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)  # all that is shown
+    worked: int = 0
+    elided: bool = False
+
+    @property
+    def height(self) -> float:
+        return sum(self._height(line) for line in self.lines)
+
+    def as_box(self, height: float) -> Box:
+        """With the origin at the top left, and the lines spread a little into spare height."""
+        leading = min(max(height - self.height, 0) / (len(self.lines) + 1), 0.45 * self.size)
+        box, y = Box(), leading / 2
+        for line in self.lines:
+            box.put(line, 0.0, y + max(line.ascent, 0.96 * self.size))
+            y += self._height(line) + leading
+        return box
+
+    def add(self, rows: Iterable[Row], height: float, at_least: int) -> int:
+        """Short rows share a line. Gives how many were taken."""
+        taken, shared = 0, False
+        gap = 1.4 * self.size
+        for row in rows:
+            boxes = wrap(row, self.size, self.width)
+            if shared and len(boxes) == 1 and self.lines[-1].width + gap + boxes[0].width <= self.width:
+                self.lines[-1].put(boxes[0], self.lines[-1].width + gap)
+            elif taken < at_least or self.height + sum(map(self._height, boxes)) <= height:
+                self.lines += boxes
+                shared = len(boxes) == 1
+            else:
+                self._mark_elision()
+                break
+            self.rows.append(row)
+            taken += 1
+        return taken
+
+    def _mark_elision(self) -> None:
+        self.elided = True
+        for text in ("  and so on", " …"):
+            mark = typeset(note(text), self.size)
+            if self.lines[-1].width + mark.width <= self.width + self.size:
+                self.lines[-1].put(mark, self.lines[-1].width)
+                return
+
+    def _height(self, line: Box) -> float:
+        return max(line.ascent, 0.96 * self.size) + max(line.descent, 0.4 * self.size)
+
+
+def fit_page(explain: Callable[[int], Formula], em: int, width: float, height: float, lines: int) -> Page:
+    """Large if all fits. Else sums shorten until the first lines do; `lines` are kept even if it must scroll."""
+
+    def set_page(size: int, rules: list[Row], worked: Iterable[Row]) -> Page:
+        page = Page(size, width - size)  # room for the mark of an elision
+        page.add(rules, height, len(rules))
+        page.worked = page.add(worked, height, lines)
+        return page
+
+    for max_terms in _TERM_LIMITS:
+        formula = explain(max_terms)
+        page = set_page(round(1.4 * em), formula.rules, formula.lines)
+        if page.height <= height and (not page.elided or page.worked >= _ESSENTIAL_LINES):
+            break
+    if not page.elided and page.height * 1.25 <= height:
+        large = set_page(round(1.75 * em), formula.rules, page.rows[len(formula.rules) :])
+        if not large.elided and large.height <= height:
+            return large
+    return page

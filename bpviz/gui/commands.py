@@ -1,0 +1,214 @@
+"""Every command, in one table that feeds the menus, the keys, the toolbar and the help."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bpviz.files.examples import EXAMPLES, example_title
+from bpviz.gui import dialogs
+from bpviz.gui.diagram.view import PICKS
+from bpviz.gui.look import DIGITS, ZOOMS
+from bpviz.training.position import Position
+from bpviz.training.steps import PHASES, Grain
+from bpviz.workspace import edits
+from bpviz.workspace.pace import PACES
+from bpviz.workspace.undo import Entry
+
+if TYPE_CHECKING:
+    from bpviz.gui.window import Window
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    menu: str  # "View/Digits" is a submenu
+    text: str | Callable[[], str]
+    act: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    why_not: Callable[[], str | None] | None = None
+    checked: Callable[[], bool] | None = None
+    starts_group: bool = False
+
+
+def command_table(window: "Window") -> list[Command]:
+    return [*_file_and_edit(window), *_run(window), *_view(window), *_help(window)]
+
+
+def _unless(condition: Callable[[], object], reason: str) -> Callable[[], str | None]:
+    return lambda: None if condition() else reason
+
+
+def _options(
+    menu: str, options: dict[str, object], choose: Callable[..., object], chosen: Callable[[], object]
+) -> list[Command]:
+    def is_chosen(value: object) -> bool:
+        return chosen() == value
+
+    return [
+        Command(
+            f"{menu.partition('/')[2]} {text}".lower(),
+            menu,
+            text,
+            partial(choose, value),
+            checked=partial(is_chosen, value),
+        )
+        for text, value in options.items()
+    ]
+
+
+def _file_and_edit(window: "Window") -> list[Command]:
+    workspace = window.workspace
+    stack = workspace.undo_stack
+
+    def undoing(verb: str, entries: list[Entry]) -> Callable[[], str]:
+        return lambda: f"{verb} {entries[-1].label}" if entries else verb
+
+    return [
+        Command("open", "&File", "Open…", partial(dialogs.open_project, window), ("Ctrl+O",)),
+        *(
+            Command(
+                f"example {name}", "&File/Examples", example_title(name), partial(window.open_example, name)
+            )
+            for name in EXAMPLES
+        ),
+        Command("quit", "&File", "Quit", window.close, ("Ctrl+Q",), starts_group=True),
+        Command(
+            "undo",
+            "&Edit",
+            undoing("Undo", stack.past),
+            workspace.undo,
+            ("Ctrl+Z",),
+            _unless(lambda: stack.past, "Nothing has been changed."),
+        ),
+        Command(
+            "redo",
+            "&Edit",
+            undoing("Redo", stack.future),
+            workspace.redo,
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            _unless(lambda: stack.future, "Nothing has been undone."),
+        ),
+    ]
+
+
+def _run(window: "Window") -> list[Command]:
+    workspace = window.workspace
+
+    def regrain(by: int) -> None:
+        workspace.set_grain(Grain(min(max(workspace.grain + by, Grain.TERM), Grain.EPOCH)))
+
+    begun = _unless(
+        lambda: workspace.position > Position() or workspace.is_busy, "This is the start of the run."
+    )
+    hidden = _unless(
+        lambda: workspace.run.network.hidden, "With no hidden layer there is nothing to send δ back to."
+    )
+    return [
+        Command("step", "&Run", "Step forward", workspace.step, ("Right", "PgDown")),
+        Command("back", "&Run", "Step back", workspace.step_back, ("Left", "PgUp"), begun),
+        *(
+            Command(
+                f"phase {phase}",
+                "&Run/Go to phase",
+                name,
+                partial(workspace.go_to_phase, phase),
+                (str(phase),),
+                hidden if phase == 3 else None,
+            )
+            for phase, name in enumerate(PHASES, 1)
+        ),
+        *_options(
+            "&Run/Step by",
+            {grain.name.title(): grain for grain in Grain},
+            workspace.set_grain,
+            lambda: workspace.grain,
+        ),
+        Command("smaller", "&Run/Step by", "Smaller steps", partial(regrain, -1), ("[",), starts_group=True),
+        Command("larger", "&Run/Step by", "Larger steps", partial(regrain, 1), ("]",)),
+        Command("train", "&Run", "Train or pause", workspace.toggle_training, ("Space",), starts_group=True),
+        *_options(
+            "&Run/Pace", {pace.label: pace for pace in PACES}, workspace.set_pace, lambda: workspace.pace
+        ),
+        Command(
+            "restart",
+            "&Run",
+            "Restart from the same weights",
+            workspace.restart,
+            ("Ctrl+R",),
+            starts_group=True,
+        ),
+        Command(
+            "new weights",
+            "&Run",
+            "New random weights",
+            partial(workspace.begin_again, "new weights", edits.with_new_weights),
+            ("Ctrl+Shift+R",),
+        ),
+    ]
+
+
+def _view(window: "Window") -> list[Command]:
+    look, diagram, error = window.look, window.diagram, window.error_plot
+    picks: dict[str, object] = {pick.value if pick else "by phase": pick for pick in PICKS}
+    return [
+        Command(
+            "larger text",
+            "&View",
+            "Larger text",
+            lambda: look.set_zoom(look.zoom + 1),
+            ("Ctrl++", "Ctrl+="),
+            _unless(lambda: look.zoom < ZOOMS[-1], "The text is at its largest."),
+        ),
+        Command(
+            "smaller text",
+            "&View",
+            "Smaller text",
+            lambda: look.set_zoom(look.zoom - 1),
+            ("Ctrl+-",),
+            _unless(lambda: look.zoom > ZOOMS[0], "The text is at its smallest."),
+        ),
+        Command("normal text", "&View", "Normal text", partial(look.set_zoom, 0), ("Ctrl+0",)),
+        Command(
+            "dark",
+            "&View",
+            "Dark theme",
+            lambda: look.set_dark(not look.dark),
+            ("Ctrl+D",),
+            checked=lambda: look.dark,
+            starts_group=True,
+        ),
+        *_options(
+            "&View/Digits", {str(digits): digits for digits in DIGITS}, look.set_digits, lambda: look.digits
+        ),
+        *_options("&View/Edges show", picks, diagram.set_pick, lambda: diagram.pick),
+        Command(
+            "whole network",
+            "&View",
+            "Whole network",
+            diagram.reset_view,
+            why_not=_unless(lambda: diagram.zoom > 1, "The diagram is not zoomed."),
+        ),
+        Command(
+            "log",
+            "&View",
+            "Logarithmic error",
+            lambda: error.set_logarithmic(not error.logarithmic),
+            ("Ctrl+L",),
+            checked=lambda: error.logarithmic,
+        ),
+        *(
+            Command(
+                f"show {name}", "&View/Plots", name, partial(pane.bring_forward, name), why_not=page.why_not
+            )
+            for pane in window.panes
+            for name, page in pane.pages.items()
+        ),
+    ]
+
+
+def _help(window: "Window") -> list[Command]:
+    return [
+        Command("help", "&Help", "Keys and symbols", partial(dialogs.show_help, window), ("F1",)),
+        Command("about", "&Help", "About bpviz", partial(dialogs.show_about, window)),
+    ]

@@ -1,0 +1,146 @@
+"""Paints the edges, their labels and the pulse."""
+
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from bpviz.gui.diagram.captions import Captions, Tone
+from bpviz.gui.diagram.labels import Label
+from bpviz.gui.diagram.layout import Edge, Form, Layout
+from bpviz.gui.look import Look, figure_font
+from bpviz.gui.painting import draw_pill, draw_text, pen, translucent
+from bpviz.nn.arrays import Array, Indices
+from bpviz.training.steps import Kind
+
+_MAX_WIDE = 130  # wide antialiased lines are slow, so past this many they are thin and batched
+MAX_DRAWN = 3000
+_SHADES = 4
+
+
+class EdgePainter:
+    def __init__(self, layout: Layout, look: Look) -> None:
+        self._layout, self._look = layout, look
+
+    def paint(self, painter: QPainter, captions: Captions, hovered: list[Edge], visible: QRectF) -> None:
+        layout = self._layout
+        weights = np.nan_to_num(layout.per_edge(captions.moment.theta))
+        sizes = np.sqrt(abs(weights) / max(float(abs(weights).max()), 2.0))
+        lit = self._indices(captions.active_edges + hovered)
+        dimmed = bool(captions.active_units)
+        if len(weights) <= _MAX_WIDE:
+            self._wide(
+                painter, np.setdiff1d(np.arange(len(weights)), lit), weights, sizes, 0.3 if dimmed else 0.6
+            )
+        else:
+            strength = (0.3 if dimmed or hovered else 0.6) * min(1.0, 0.45 + 300 / len(weights))
+            self._thin(
+                painter, self._in_sight(np.arange(len(weights)), sizes, visible), weights, sizes, strength
+            )
+        if len(lit) > _MAX_WIDE:
+            self._thin(painter, self._in_sight(lit, sizes, visible), weights, sizes, 1.0)
+            return
+        few = len(lit) <= 16
+        if few:
+            halo = translucent(self._look.theme.accent, 0.16)
+            for index in lit.tolist():
+                painter.setPen(pen(halo, self._width(sizes[index]) + 0.5 * self._look.em))
+                painter.drawLine(self._line(index))
+        self._wide(painter, lit, weights, sizes if few else sizes / 4, 1.0)
+
+    def paint_flow(self, painter: QPainter, captions: Captions, progress: float) -> None:
+        """Arrowheads that travel along the active edges, and come to rest by the unit that they reach."""
+        kind, em = captions.moment.step.kind, self._look.em
+        if kind is Kind.UPDATE and progress == 1:
+            return
+        backward = kind in (Kind.BACK, Kind.GRADIENT)
+        edges = captions.active_edges
+        if len(edges) > 16 and progress == 1:
+            return
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self._look.theme.accent))
+        for edge in edges[:: 1 + len(edges) // 64]:
+            line = self._line(self._layout.index(edge))
+            ends = [self._layout.columns[edge.layer], self._layout.columns[edge.layer + 1]]
+            if backward:
+                line, ends = QLineF(line.p2(), line.p1()), ends[::-1]
+            length = line.length()
+            along = (line.p2() - line.p1()) / length
+            start, rest = (
+                end.width / 2 + (end.metrics.tag_width + 4) * (end.form is Form.SIDES) for end in ends
+            )
+            tip = line.p1() + along * (start + progress * (length - start - rest - 0.3 * em))
+            side = QPointF(-along.y(), along.x()) * 0.42 * em
+            painter.drawPolygon(QPolygonF([tip, tip - along * em + side, tip - along * em - side]))
+
+    def paint_labels(
+        self, painter: QPainter, labels: list[Label], captions: Captions, hovered: list[Edge]
+    ) -> None:
+        theme, font = self._look.theme, figure_font(self._look.small, True)
+        lit = {*captions.active_edges[:_MAX_WIDE], *hovered} if self._is_small else None
+        radius = self._layout.metrics.tag_height / 2
+        for edge, box, text, caption in labels:
+            colours = {Tone.BACKWARD: theme.accent, Tone.UNKNOWN: theme.muted}
+            colour = colours.get(caption.tone, theme.sign(caption.value))
+            is_lit = lit is None or edge in lit
+            fill = theme.tint(colour, 0.09 if caption.tone in (Tone.BACKWARD, Tone.UPDATED) else 0)
+            outline = (
+                pen(colour, 1.8) if is_lit else pen(theme.tint(colour, 0.3 if captions.active_units else 0.7))
+            )
+            draw_pill(painter, box, outline, fill, radius)
+            draw_text(painter, box, text, font, colour)
+
+    @property
+    def _is_small(self) -> bool:
+        return len(self._layout.segments) <= _MAX_WIDE
+
+    def _indices(self, edges: list[Edge]) -> Indices:
+        return np.unique(np.array([self._layout.index(edge) for edge in edges], dtype=np.intp))
+
+    def _width(self, size: float) -> float:
+        return self._look.em * (0.11 + 0.38 * float(size) ** 2)
+
+    def _line(self, index: int) -> QLineF:
+        return QLineF(*self._layout.segments[index].tolist())
+
+    def _wide(
+        self, painter: QPainter, indices: Indices, weights: Array, sizes: Array, opacity: float
+    ) -> None:
+        for index in indices.tolist():
+            colour = translucent(self._look.theme.sign(weights[index]), opacity)
+            painter.setPen(pen(colour, self._width(sizes[index])))
+            painter.drawLine(self._line(index))
+
+    def _in_sight(self, indices: Indices, sizes: Array, visible: QRectF) -> Indices:
+        """When zoomed, the edges of the units in sight; and of very many, the strongest."""
+        ys = self._layout.segments[indices][:, 1::2]
+        indices = indices[((ys >= visible.top()) & (ys <= visible.bottom())).any(axis=1)]
+        if len(indices) > MAX_DRAWN:
+            indices = indices[np.argpartition(-sizes[indices], MAX_DRAWN)[:MAX_DRAWN]]
+        return indices
+
+    def _thin(
+        self, painter: QPainter, indices: Indices, weights: Array, sizes: Array, strength: float
+    ) -> None:
+        """Opaque hairlines, the weakest first; their shade shows their size."""
+        theme = self._look.theme
+        shades = np.minimum((sizes[indices] / max(sizes.max(), 1e-9)) ** 2 * _SHADES, _SHADES - 1).astype(int)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(indices) < 500)
+        for shade in range(_SHADES):
+            for sign in (-1, 1):
+                chosen = indices[(shades == shade) & ((weights[indices] < 0) == (sign < 0))].tolist()
+                if chosen:
+                    painter.setPen(
+                        pen(theme.tint(theme.sign(sign), min(strength * (shade + 0.7) / 2.2, 1)), 0)
+                    )
+                    painter.drawLines(
+                        [self._lines[index] if self._lines else self._line(index) for index in chosen]
+                    )
+        painter.restore()
+
+    @cached_property
+    def _lines(self) -> list[QLineF]:
+        segments = self._layout.segments
+        return [QLineF(*segment) for segment in segments.tolist()] if len(segments) <= 4 * MAX_DRAWN else []

@@ -1,0 +1,147 @@
+"""Chooses which edges are labelled, and how fully, in the room that there is."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont
+
+from bpviz.explain.numbers import widest
+from bpviz.gui.diagram.captions import Caption, Captions
+from bpviz.gui.diagram.layout import Edge, Layout
+from bpviz.gui.diagram.placement import Placer
+from bpviz.gui.look import text_width
+from bpviz.nn.arrays import Array
+
+_MAX_LABELS = 120
+_MAX_IN_FOCUS = 40
+
+
+class Label(NamedTuple):
+    edge: Edge
+    box: QRectF
+    text: str
+    caption: Caption
+
+
+class Labeller:
+    """For one layout. Every label has a place of one fixed size, so changing numbers do not move it."""
+
+    def __init__(self, layout: Layout, font: QFont, digits: int) -> None:
+        self._layout, self._font = layout, font
+        metrics = layout.metrics
+        self._padding = 0.6 * metrics.em
+        self._size = (text_width(font, widest(digits)) + self._padding, metrics.tag_height)
+        self._edges: list[Edge] = []
+        self._home: list[int] | None = None
+        self._tried: dict[bytes, list[int] | None] = {}
+        self._focused: tuple[object, Array] | None = None
+        count = len(layout.segments)
+        if (
+            count <= _MAX_LABELS
+            and count * self._size[0] * self._size[1] < 0.4 * layout.width * layout.height
+        ):
+            self._placer = self._placer_for(layout.segments, QRectF(0, 0, layout.width, layout.height))
+            self._home = self._placer.place_all(np.tile(self._size, (count, 1)), sweeps=25)
+            self._edges = [layout.edge(index) for index in range(count)]
+
+    @property
+    def labels_all(self) -> bool:
+        return self._home is not None
+
+    def labels(self, captions: Captions, hovered: list[Edge], visible: QRectF) -> list[Label]:
+        if self._home is None:
+            return self._labels_in_focus(captions, hovered, visible)
+        said = [captions.of(edge) for edge in self._edges]
+        active = set(captions.active_edges)
+        everywhere = [set(self._edges)] * bool(captions.pick or not active)
+        for led in (*everywhere, active):
+            for joint in (" ", "\n"):
+                texts = [
+                    _text(caption, joint * (edge in led))
+                    for edge, caption in zip(self._edges, said, strict=True)
+                ]
+                if chosen := self._try(texts):
+                    return self._build(
+                        self._edges, said, texts, self._placer.spots[range(len(chosen)), chosen]
+                    )
+        texts = [_text(caption, "") for caption in said]
+        return self._build(self._edges, said, texts, self._placer.spots[range(len(texts)), self._home])
+
+    def _try(self, texts: list[str]) -> list[int] | None:
+        sizes = self._sizes(texts)
+        if (sizes == self._size).all():
+            return self._home
+        key = sizes.tobytes()
+        if key not in self._tried:
+            if len(self._tried) > 200:
+                self._tried.clear()
+            self._tried[key] = self._placer.place_all(sizes, sweeps=4, start=self._home)
+        return self._tried[key]
+
+    def _labels_in_focus(self, captions: Captions, hovered: list[Edge], visible: QRectF) -> list[Label]:
+        groups = (hovered, captions.active_edges)
+        edges = list(dict.fromkeys(edge for group in groups for edge in _spread(group)))
+        if not edges:
+            return []
+        said = [captions.of(edge) for edge in edges]
+        texts = [_text(caption, " ") for caption in said]
+        sizes = self._sizes(texts)
+        key = (edges, sizes.tobytes(), visible)
+        if self._focused is None or self._focused[0] != key:
+            placer = self._placer_for(
+                self._layout.segments[[self._layout.index(edge) for edge in edges]], visible
+            )
+            chosen = np.array(placer.place_some(sizes))
+            self._focused = (
+                key,
+                np.where(chosen[:, None] < 0, np.nan, placer.spots[range(len(edges)), chosen]),
+            )
+        return self._build(edges, said, texts, self._focused[1])
+
+    def _placer_for(self, segments: Array, bounds: QRectF) -> Placer:
+        width, height = self._layout.metrics.corner
+        corner = [bounds.right() - width, bounds.bottom() - height, bounds.right(), bounds.bottom()]
+        obstacles = np.vstack([self._layout.obstacles, corner])
+        limits = (bounds.left(), bounds.top(), bounds.right(), bounds.bottom())
+        return Placer(segments, obstacles, limits, clearance=1.3 * self._size[1])
+
+    def _sizes(self, texts: list[str]) -> Array:
+        """A lead is measured as it is, rounded up so that placements can be used again."""
+        sizes = np.tile(self._size, (len(texts), 1))
+        for size, text in zip(sizes, texts, strict=True):
+            if " " in text:
+                width, height = self._measure(text)
+                size[:] = max(8 * np.ceil(width / 8), self._size[0]), height
+        return sizes
+
+    def _measure(self, text: str) -> tuple[float, float]:
+        lines = text.split("\n")
+        width = max(text_width(self._font, line) for line in lines) + self._padding
+        return width, self._size[1] * (1.85 if len(lines) > 1 else 1)
+
+    def _build(
+        self, edges: list[Edge], said: list[Caption | None], texts: list[str], centres: Array
+    ) -> list[Label]:
+        labels = []
+        for edge, caption, text, (x, y) in zip(edges, said, texts, centres.tolist(), strict=True):
+            if caption and not np.isnan(x):
+                width, height = self._measure(text)
+                width = (
+                    max(width, height) if " " in text else min(max(width + 4, 1.4 * height), self._size[0])
+                )
+                labels.append(
+                    Label(edge, QRectF(x - width / 2, y - height / 2, width, height), text, caption)
+                )
+        return labels
+
+
+def _text(caption: Caption | None, joint: str) -> str:
+    if caption is None:
+        return ""
+    return caption.lead + joint + caption.text if caption.lead and joint else caption.text
+
+
+def _spread(edges: list[Edge]) -> list[Edge]:
+    """Evenly thinned to as many as could possibly be labelled."""
+    return edges[:: -(-len(edges) // _MAX_IN_FOCUS) or 1]

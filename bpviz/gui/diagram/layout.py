@@ -1,0 +1,205 @@
+"""Where the units stand. Text keeps its size; a crowded column shows less of each unit instead."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from bpviz.nn.arrays import Array
+from bpviz.nn.network import Network
+
+
+class Form(Enum):
+    """Where a unit's a and δ go, from the roomiest form to the tightest."""
+
+    STACKED = auto()  # above and below
+    ROW = auto()  # both below
+    SIDES = auto()  # left and right
+    VALUE = auto()  # z alone
+    DOT = auto()  # no text
+
+
+class Edge(NamedTuple):
+    layer: int
+    unit: int
+    tail: int
+
+
+@dataclass(frozen=True)
+class Metrics:
+    em: float
+    value_width: float  # of the widest number inside a unit
+    tag_width: float  # of an a or a δ
+    left_notes: float
+    right_notes: float
+    corner: tuple[float, float]  # kept clear at the bottom right
+
+    @property
+    def tag_height(self) -> float:
+        return round(1.36 * self.em)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Column 0 is the inputs, and column n + 1 is layer n."""
+
+    x: float
+    ys: Array
+    slot: float
+    form: Form
+    width: float
+    height: float
+    constant: QRectF | None
+    metrics: Metrics
+
+    def body(self, unit: int) -> QRectF:
+        return QRectF(self.x - self.width / 2, self.ys[unit] - self.height / 2, self.width, self.height)
+
+    def tags(self, unit: int) -> list[QRectF]:
+        """The places of a and δ."""
+        body, width, height = self.body(unit), self.metrics.tag_width, self.metrics.tag_height
+        below, middle = body.bottom() + 3, body.center().y() - height / 2
+        corners = {
+            Form.STACKED: [(self.x - width / 2, body.top() - 3 - height), (self.x - width / 2, below)],
+            Form.ROW: [(self.x - width - 1, below), (self.x + 1, below)],
+            Form.SIDES: [(body.left() - 3 - width, middle), (body.right() + 3, middle)],
+        }
+        return [QRectF(x, y, width, height) for x, y in corners.get(self.form, [])]
+
+
+class Layout:
+    def __init__(self, network: Network, width: float, height: float, metrics: Metrics) -> None:
+        self.network, self.width, self.height, self.metrics = network, width, height, metrics
+        em, last = metrics.em, network.depth
+        has_constant = network.bias != "none"
+        reserved = [2.2 * em * has_constant] * last + [metrics.corner[1]]
+        spans = [max(height - 0.5 * em - below, 1.0) for below in reserved]
+        slots = [min(span / units, 10.5 * em) for span, units in zip(spans, network.sizes, strict=True)]
+
+        gap = (
+            width - metrics.left_notes - metrics.right_notes - max(metrics.value_width, 4 * em) - 2 * em
+        ) / last
+        fits = [self._fit(slot, gap, has_tags=index > 0) for index, slot in enumerate(slots)]
+        largest = min((size for _, size in fits if size >= 3.2 * em), default=4.6 * em)
+        sizes = [self._body(form, min(size, largest)) for form, size in fits]
+
+        left = 0.8 * em + metrics.left_notes + sizes[0][0] / 2
+        out_half = sizes[-1][0] / 2 + (metrics.tag_width + 3) * (fits[-1][0] is Form.SIDES)
+        right = 0.6 * em + max(metrics.right_notes + out_half, metrics.tag_width)
+        xs = np.linspace(left, max(width - right, left + 1), last + 1)
+        self.columns = []
+        for index, (x, units, slot) in enumerate(zip(xs.tolist(), network.sizes, slots, strict=True)):
+            form = fits[index][0]
+            middle = (
+                0.25 * em + min(spans[0], spans[index]) / 2
+                if slot * units < spans[0]
+                else 0.25 * em + spans[index] / 2
+            )
+            ys = middle + (np.arange(units) - (units - 1) / 2) * slot
+            if form is Form.ROW:
+                ys -= (metrics.tag_height + 3) / 2
+            constant = None
+            if has_constant and index < last:
+                side = min(1.8 * em, max(gap - 4, 4))
+                y = min(0.25 * em + spans[index] + 0.1 * em, middle + units * slot / 2 + 1.5 * em)
+                constant = QRectF(x - side / 2, y, side, side)
+            self.columns.append(Column(x, ys, slot, form, *sizes[index], constant, metrics))
+
+    def _fit(self, slot: float, gap: float, has_tags: bool) -> tuple[Form, float]:
+        """The roomiest form that fits, and the height of its body."""
+        m = self.metrics
+        em, tag = m.em, m.tag_height + 3
+        body = max(m.value_width, 3.3 * em)
+        for form, spare, least, width in (
+            (Form.STACKED, 2 * tag + 0.8 * em, 3.7 * em, max(body, m.tag_width)),
+            (Form.ROW, tag + 0.35 * em, 3.2 * em, 2 * m.tag_width + 2),
+            (Form.SIDES, 0.25 * em, 1.4 * em, max(body, 4.6 * em) + 2 * m.tag_width + 6),
+            (Form.VALUE, 0.25 * em, 1.4 * em, body),
+        ):
+            if (has_tags or form is Form.VALUE) and slot - spare >= least and width + em <= gap:
+                return form, min(slot - spare, 4.6 * em, max(gap - em, least))
+        return Form.DOT, max(min(slot - 1, 1.4 * em, gap / 2), 1.0)
+
+    def _body(self, form: Form, height: float) -> tuple[float, float]:
+        return (
+            (max(height, 4.0), height)
+            if form is Form.DOT
+            else (max(height, self.metrics.value_width), height)
+        )
+
+    def tail_points(self, layer: int) -> Array:
+        column = self.columns[layer]
+        points = np.column_stack([np.full(len(column.ys), column.x), column.ys])
+        if column.constant is None:
+            return points
+        return np.vstack([points, [column.constant.center().x(), column.constant.center().y()]])
+
+    @cached_property
+    def segments(self) -> Array:
+        """x and y of the tail, then of the head, for each edge in the order of `index`."""
+        parts = []
+        for layer, heads in enumerate(self.columns[1:]):
+            tails = self.tail_points(layer)
+            head_ys = np.repeat(heads.ys, len(tails))
+            parts.append(
+                np.column_stack([np.tile(tails, (len(heads.ys), 1)), np.full(len(head_ys), heads.x), head_ys])
+            )
+        return np.vstack(parts)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        network = self.network
+        counts = [network.sizes[layer + 1] * network.edges_into(layer) for layer in range(network.depth)]
+        return [0, *np.cumsum(counts).tolist()]
+
+    def index(self, edge: Edge) -> int:
+        return self._starts[edge.layer] + edge.unit * self.network.edges_into(edge.layer) + edge.tail
+
+    def edge(self, index: int) -> Edge:
+        layer = int(np.searchsorted(self._starts, index, side="right")) - 1
+        return Edge(layer, *divmod(index - self._starts[layer], self.network.edges_into(layer)))
+
+    def per_edge(self, theta: Array) -> Array:
+        """The weights in the order of `index`."""
+        return theta if self.network.bias != "none" else theta[~self.network.is_bias()]
+
+    @cached_property
+    def obstacles(self) -> Array:
+        """Left, top, right and bottom of all that an edge's label must keep off."""
+        boxes = []
+        for column in self.columns:
+            if column.form is Form.DOT:
+                boxes.append(column.body(0).united(column.body(-1)))
+            else:
+                boxes += [
+                    box for unit in range(len(column.ys)) for box in (column.body(unit), *column.tags(unit))
+                ]
+            boxes += [column.constant] if column.constant else []
+        return np.array([box.getCoords() for box in boxes])
+
+    def unit_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """The column and the unit."""
+        for index, column in enumerate(self.columns):
+            unit = int(abs(column.ys - y).argmin())
+            if any(
+                box.adjusted(-3, -1, 3, 1).contains(x, y) for box in (column.body(unit), *column.tags(unit))
+            ):
+                return index, unit
+        return None
+
+    def edge_at(self, x: float, y: float) -> Edge | None:
+        distance = distances(np.array([[x, y]]), self.segments)[0]
+        nearest = int(distance.argmin())
+        return self.edge(nearest) if distance[nearest] <= 0.4 * self.metrics.em else None
+
+
+def distances(points: Array, segments: Array) -> Array:
+    """From each point to each segment."""
+    dx, dy = (segments[:, 2:] - segments[:, :2]).T
+    px, py = points[:, :1] - segments[:, 0], points[:, 1:] - segments[:, 1]
+    along = np.clip((px * dx + py * dy) / (dx * dx + dy * dy), 0, 1)
+    result: Array = np.hypot(px - along * dx, py - along * dy)
+    return result

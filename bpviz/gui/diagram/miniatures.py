@@ -1,0 +1,45 @@
+"""With one or two inputs, a small picture of what each unit computes."""
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from bpviz.data.dataset import Dataset
+from bpviz.gui.grid import input_extents, input_grid
+from bpviz.gui.theme import Theme, to_image
+from bpviz.nn.arrays import Array
+from bpviz.nn.backprop import evaluate
+from bpviz.nn.network import Network
+
+
+class Miniatures:
+    def __init__(self, network: Network, data: Dataset) -> None:
+        self.network, self.data = network, data
+        points = 64 if network.inputs == 1 else 32
+        self._grid, self._side = input_grid(network, input_extents(data), points)
+        self._theta: Array | None = None
+        self._values: list[Array] = []
+
+    def image(self, theta: Array, layer: int, unit: int, theme: Theme, strength: float) -> QImage:
+        if theta is not self._theta:
+            self._theta = theta
+            self._values = [each.z for each in evaluate(self.network, theta, self._grid).layers]
+        values = np.nan_to_num(self._values[layer][unit], posinf=0, neginf=0)
+        if layer == self.network.depth - 1 and len(self.data.classes) == 2 and self.network.outputs == 1:
+            values = values - self.data.threshold
+            values = np.clip(values / (1 - self.data.threshold), -1, 1)
+        elif self.network.function_of(layer) not in ("tanh", "sigmoid", "softmax"):
+            values = values / max(abs(values).max(), 1e-300)
+        if self.network.inputs == 2:
+            return to_image(theme.signed_wash(values.reshape(self._side, -1)[::-1], strength))
+        # The curve, and a paler area between it and zero.
+        height = np.linspace(1.3, -1.3, self._side)[:, None]
+        inside = np.clip((abs(values) - abs(height)) * self._side / 2.6 + 0.5, 0, 1) * (height * values > 0)
+        stroke = np.clip(
+            1.6
+            - abs(values - height) * self._side / 2.6 / np.hypot(1, np.gradient(values) * self._side / 2.6),
+            0,
+            1,
+        )
+        return to_image(
+            theme.signed_wash(np.maximum(0.45 * inside, stroke) * np.sign(values), 1.5 * strength)
+        )

@@ -1,0 +1,170 @@
+"""Paints the units with their a, z and δ, and the notes beside the inputs and outputs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QTransform
+
+from bpviz.explain.markup import plain
+from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import show, widest
+from bpviz.gui.diagram.captions import Captions
+from bpviz.gui.diagram.layout import Column, Form, Layout, Metrics
+from bpviz.gui.diagram.miniatures import Miniatures
+from bpviz.gui.look import Look, figure_font, text_font, text_width
+from bpviz.gui.painting import LEFT, RIGHT, draw_pill, draw_text, pen
+from bpviz.training.moment import Moment
+from bpviz.training.steps import Kind
+
+
+class Writing(NamedTuple):
+    """A piece of text as it was painted."""
+
+    box: QRectF
+    text: str
+
+
+def metrics_for(moment: Moment, look: Look, corner: tuple[float, float]) -> Metrics:
+    em, number, data = look.em, widest(look.digits), moment.data
+    small, bold = figure_font(look.small), figure_font(look.small, True)
+    left = [*data.input_names, "from 0.000"] if data.scaling else data.input_names
+    right = [f"Eᵢ = {number[1:]}", *(data.classes if moment.network.outputs > 1 else ())]
+    return Metrics(
+        em=em,
+        value_width=text_width(figure_font(em, True), number[:-1]) + 0.75 * em,
+        tag_width=text_width(bold, f"δ {number}") + 0.5 * em,
+        left_notes=max((text_width(small, text) + 0.4 * em for text in left), default=0.0),
+        right_notes=max(text_width(bold, text) for text in right) + 0.7 * em,
+        corner=corner,
+    )
+
+
+class UnitPainter:
+    """Paints one frame, and lists what it wrote."""
+
+    def __init__(
+        self, painter: QPainter, layout: Layout, captions: Captions, look: Look, miniatures: Miniatures | None
+    ) -> None:
+        self._painter, self._layout, self._look, self._miniatures = painter, layout, look, miniatures
+        self._moment, self._active = captions.moment, captions.active_units
+        self._notation = Notation(captions.moment.network)
+        self._theme = look.theme
+        self.written: list[Writing] = []
+
+    def paint(self, visible: QRectF, hovered: tuple[int, int] | None) -> None:
+        for index, column in enumerate(self._layout.columns):
+            in_sight = abs(column.ys - visible.center().y()) < visible.height() / 2 + column.slot
+            for unit in np.flatnonzero(in_sight).tolist():
+                lit = (index, unit) in self._active or (index, unit) == hovered
+                (self._dot if column.form is Form.DOT else self._unit)(index, column, unit, lit)
+                if index:
+                    self._tags(index - 1, column, unit)
+                if column.form is not Form.DOT:
+                    self._notes(index, column, unit)
+            if box := column.constant:
+                draw_pill(self._painter, box, pen(self._theme.muted, 1.2), self._theme.card, box.width() / 5)
+                draw_text(self._painter, box, "1", text_font(self._look.em, True), self._theme.muted)
+        self._error()
+
+    def _value(self, index: int, unit: int) -> float | None:
+        moment = self._moment
+        return moment.z(index - 1, unit) if index else float(moment.trace.x[unit, moment.sample])
+
+    def _dot(self, index: int, column: Column, unit: int, lit: bool) -> None:
+        theme, value = self._theme, self._value(index, unit)
+        fill = theme.tint(theme.sign(value), min(1.0, abs(value))) if value else QColor(theme.card)
+        grow = 2.0 * lit
+        outline = pen(theme.accent, 2.5) if lit else pen(theme.muted, 1 if column.height > 4 else 0.3)
+        draw_pill(
+            self._painter, column.body(unit).adjusted(-grow, -grow, grow, grow), outline, fill, column.height
+        )
+
+    def _unit(self, index: int, column: Column, unit: int, lit: bool) -> None:
+        painter, theme, em = self._painter, self._theme, self._look.em
+        body, radius = column.body(unit), column.height / 2
+        painter.setBrush(QColor(theme.card))
+        if self._miniatures and index:
+            strength = 0.2 if self._active and not lit else 0.34
+            image = self._miniatures.image(self._moment.trace.theta, index - 1, unit, theme, strength)
+            brush = QBrush(image)
+            scale = (body.width() / image.width(), body.height() / image.height())
+            brush.setTransform(QTransform(scale[0], 0, 0, scale[1], body.left(), body.top()))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setBrush(brush)
+        painter.setPen(
+            pen(theme.accent, 0.22 * em) if lit else pen(theme.faint if self._active else theme.ink, 1.4)
+        )
+        painter.drawRoundedRect(body, radius, radius)
+
+        value = show(self._value(index, unit), self._look.digits, narrow=True)
+        place = QRectF(body)
+        if column.height >= 2.7 * em:
+            name = plain(self._notation.z(index - 1, unit))
+            draw_text(painter, body.translated(0, -0.72 * em), name, text_font(em), theme.ink)
+            place.translate(0, 0.42 * em)
+        fits = text_width(figure_font(em, True), value) <= column.width - 0.3 * em
+        font = figure_font(em if fits else self._look.small, True)
+        draw_text(painter, place, value, font, theme.muted if value == "?" else theme.ink)
+        self.written.append(Writing(body, value))
+
+    def _tags(self, layer: int, column: Column, unit: int) -> None:
+        moment, theme = self._moment, self._theme
+        font, kind = figure_font(self._look.small, True), moment.step.kind
+        entries = (
+            ("a", moment.a(layer, unit), theme.ink, (Kind.FORWARD,)),
+            ("δ", moment.delta(layer, unit), theme.accent, (Kind.OUTPUT_DELTA, Kind.BACK)),
+        )
+        for side, (place, (name, value, colour, made_by)) in enumerate(
+            zip(column.tags(unit), entries, strict=False)
+        ):
+            text = f"{name} {show(value, self._look.digits, narrow=True)}"
+            spare = max(place.width() - text_width(font, text) - 0.9 * self._look.em, 0)
+            # A short tag keeps to the side of its place that is nearest the unit's middle.
+            box = place.adjusted(spare / 2, 0, -spare / 2, 0)
+            if column.form is not Form.STACKED:
+                box.translate(spare / 2 if side == 0 else -spare / 2, 0)
+            fresh = value is not None and kind in made_by and (layer + 1, unit) in self._active
+            colour = theme.muted if value is None else theme.accent if fresh else colour
+            outline = pen(colour if colour == theme.accent else theme.faint)
+            draw_pill(self._painter, box, outline, colour if fresh else theme.card, box.height() / 2)
+            draw_text(self._painter, box, text, font, theme.card if fresh else colour)
+            self.written.append(Writing(box, text))
+
+    def _notes(self, index: int, column: Column, unit: int) -> None:
+        moment, data, em = self._moment, self._moment.data, self._look.em
+        lines: list[str] = []
+        if index == 0:
+            lines += data.input_names[unit : unit + 1]
+            if data.scaling:
+                lines.append(f"from {show(float(data.scaling.undo(moment.trace.x[:, moment.sample])[unit]))}")
+            width = self._layout.metrics.left_notes
+            x, align = column.body(unit).left() - 0.4 * em - width, RIGHT
+        elif index == moment.network.depth:
+            lines += data.classes[unit : unit + 1] if moment.network.outputs > 1 else ()
+            target = show(float(moment.trace.y[unit, moment.sample]), self._look.digits, narrow=True)
+            lines.append(f"{plain(self._notation.y(unit))} = {target}")
+            x, width, align = self._right_of(column), self._layout.metrics.right_notes - 0.5 * em, LEFT
+        lines = lines[-max(int(column.slot / (1.25 * em)), 1) :]
+        for number, text in enumerate(lines):
+            box = QRectF(x, column.ys[unit] + (number - len(lines) / 2) * 1.2 * em, width, 1.2 * em)
+            colour = self._theme.ink if "=" in text else self._theme.muted
+            self._write(box, text, colour, align)
+
+    def _error(self) -> None:
+        column, em = self._layout.columns[-1], self._look.em
+        lit = self._moment.step.kind is Kind.ERROR
+        top = column.ys[-1] + min(column.slot / 2, (1.4 if self._moment.data.classes[2:] else 0.8) * em)
+        box = QRectF(self._right_of(column), top, self._layout.metrics.right_notes - 0.5 * em, 1.2 * em)
+        text = f"Eᵢ = {show(self._moment.error(), self._look.digits, narrow=True)}"
+        self._write(box, text, self._theme.accent if lit else self._theme.ink, LEFT, bold=True)
+
+    def _right_of(self, column: Column) -> float:
+        beside = column.tags(0)[1] if column.form is Form.SIDES else column.body(0)
+        return beside.right() + 0.5 * self._look.em
+
+    def _write(
+        self, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag, bold: bool = False
+    ) -> None:
+        draw_text(self._painter, box, text, figure_font(self._look.small, bold), colour, align)
+        self.written.append(Writing(box, text))

@@ -1,0 +1,68 @@
+"""The few dialogs. None blocks, so training goes on behind them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QTextBrowser, QVBoxLayout
+
+from bpviz import __version__
+from bpviz.gui.properties import configure
+
+if TYPE_CHECKING:
+    from bpviz.gui.window import Window
+
+_SYMBOLS = """
+| Symbol | Meaning |
+|---|---|
+| a | a unit's weighted sum |
+| z | what the unit passes on, f(a); at an output, ŷ |
+| δ | how the sample's error Eᵢ changes with a |
+| θ₁₂ | the weight from unit 1 to unit 2; unit 0 is the constant 1 |
+| ⁽¹⁾ | the layer, where there are several |
+| G | the gradients of a batch, added up |
+| \\|B\\|, m | samples in the batch, and in the training set |
+
+Blue is positive and orange negative; a wider edge is a larger weight.
+The wheel zooms the diagram and the plots, a drag pans, and a double click shows everything again.
+With Alt held, the wheel changes the setting under the pointer. Esc leaves a control.
+"""
+
+_ABOUT = f"""
+## bpviz {__version__}
+
+A desktop debugger for backpropagation, under the MIT licence.
+
+The iris measurements are Edgar Anderson's, as published by R. A. Fisher (1936).
+The worked example is from Matt Mazur's *A Step by Step Backpropagation Example* (2015).
+
+The fonts are Inter and STIX Two Math, under the SIL Open Font License.
+Built with NumPy, Qt for Python and pyqtgraph.
+"""
+
+
+def open_project(window: "Window") -> None:
+    dialog = QFileDialog(window, "Open a project", "", "bpviz projects (*.bpviz);;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda path: window.open_file(Path(path)))
+    dialog.open()
+
+
+def show_help(window: "Window") -> None:
+    keys = "".join(f"| {keys} | {text} |\n" for keys, text in window.menus.key_table())
+    _show_page(window, "Keys and symbols", f"| Key | Command |\n|---|---|\n{keys}\n{_SYMBOLS}", 42)
+
+
+def show_about(window: "Window") -> None:
+    _show_page(window, "About bpviz", _ABOUT, 18)
+
+
+def _show_page(window: "Window", title: str, markdown: str, lines: int) -> None:
+    dialog = configure(QDialog(window), windowTitle=title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    page = QTextBrowser()
+    page.setMarkdown(markdown)
+    QVBoxLayout(dialog).addWidget(page)
+    dialog.resize(42 * window.look.em, min(lines * window.look.em, window.height() - 40))
+    dialog.show()

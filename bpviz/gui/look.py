@@ -1,0 +1,109 @@
+"""How things are shown: theme, text size and digits. None of it changes a number."""
+
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
+
+from bpviz.files.schema import MAX_DIGITS
+from bpviz.gui.theme import DARK, LIGHT, Theme
+
+TEXT_FAMILY, MATH_FAMILY = "Inter", "STIX Two Math"
+DIGITS = range(2, MAX_DIGITS + 1)
+ZOOMS = range(-2, 9)
+_BASE_SIZE, _BASE_EM = QSize(1280, 720), 14
+
+
+@cache
+def load_fonts() -> None:
+    for path in sorted((Path(__file__).parents[1] / "resources" / "fonts").glob("*.?tf")):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+@cache
+def text_font(pixels: int, bold: bool = False) -> QFont:
+    font = QFont([TEXT_FAMILY, MATH_FAMILY])
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return font
+
+
+@cache
+def figure_font(pixels: int, bold: bool = False) -> QFont:
+    """With tabular figures, which in this font also widen the hyphen; so not for prose."""
+    font = QFont(text_font(pixels, bold))
+    font.setFeature(QFont.Tag("tnum"), 1)
+    return font
+
+
+def text_width(font: QFont, text: str) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+class Look(QObject):
+    restyled = Signal()  # the theme or the size of text
+    changed = Signal()  # anything
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store = QSettings(self)
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.dark = bool(self._stored("dark", range(2), int(system_is_dark)))
+        self.zoom = self._stored("zoom", ZOOMS, 0)
+        self.digits = self._chosen_digits = self._stored("digits", DIGITS, 3)
+        self._window_scale = 1.0
+
+    @property
+    def theme(self) -> Theme:
+        return DARK if self.dark else LIGHT
+
+    @property
+    def em(self) -> int:
+        """The size of ordinary text in pixels. Every other size follows from it."""
+        return round(_BASE_EM * self._window_scale) + round(self.zoom * 1.5 * self._window_scale)
+
+    @property
+    def small(self) -> int:
+        return round(0.93 * self.em)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return (self.dark, self.em, self.digits)
+
+    def set_dark(self, dark: bool) -> None:
+        self.dark = dark
+        self._store.setValue("dark", int(dark))
+        self._restyle()
+
+    def set_zoom(self, zoom: int) -> None:
+        self.zoom = min(max(zoom, ZOOMS[0]), ZOOMS[-1])
+        self._store.setValue("zoom", self.zoom)
+        self._restyle()
+
+    def set_digits(self, digits: int) -> None:
+        self.digits = self._chosen_digits = digits
+        self._store.setValue("digits", digits)
+        self.changed.emit()
+
+    def suggest_digits(self, digits: int | None) -> None:
+        """A project's own digits last only while it is open."""
+        self.digits = digits or self._chosen_digits
+        self.changed.emit()
+
+    def fit_window(self, size: QSize) -> None:
+        """Text grows with the window, a little more slowly, so that a larger window also has more room."""
+        before = self.em
+        growth = min(size.width() / _BASE_SIZE.width(), size.height() / _BASE_SIZE.height())
+        self._window_scale = max(growth, 1.0) ** 0.7
+        if self.em != before:
+            self._restyle()
+
+    def _restyle(self) -> None:
+        self.restyled.emit()
+        self.changed.emit()
+
+    def _stored(self, key: str, allowed: range, default: int) -> int:
+        text = str(self._store.value(key))
+        return next((value for value in allowed if str(value) == text), default)

@@ -1,0 +1,49 @@
+"""Small helpers for the views that paint themselves."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+@contextmanager
+def painter_on(widget: QWidget) -> Iterator[QPainter]:
+    with QPainter(widget) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        yield painter
+
+
+def pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def draw_text(
+    painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = CENTRE
+) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), text)
+
+
+def draw_pill(painter: QPainter, box: QRectF, outline: QPen, fill: str | QColor, radius: float) -> None:
+    painter.setPen(outline)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def nice_step(span: float, count: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that cuts `span` into at most `count` parts."""
+    mantissa, exponent = f"{span / count:e}".split("e")
+    return next(factor for factor in (1, 2, 5, 10) if factor >= float(mantissa)) * 10.0 ** int(exponent)

@@ -1,0 +1,68 @@
+"""The key to a plot, painted directly because its numbers change every frame."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bpviz.gui.look import Look, figure_font, text_font, text_width
+from bpviz.gui.painting import LEFT, draw_text, painter_on, pen, translucent
+
+
+class Entry(NamedTuple):
+    text: str
+    colour: str
+    sample: str = ""  # "line", "dashed", "faint", "dot", "ring" or "square"
+    value: str = ""
+
+
+class Legend(QWidget):
+    """Entries flow from left to right on each line; one that does not fit is elided."""
+
+    def __init__(self, look: Look, lines: int) -> None:
+        super().__init__()
+        self._look, self._count = look, lines
+        self.lines: list[list[Entry]] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        look.restyled.connect(self.updateGeometry)
+
+    def show_lines(self, lines: list[list[Entry]]) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            if len(lines) != self._count:
+                self._count = len(lines)
+                self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round(self._count * 1.3 * self._look.em))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        em, words, figures = self._look.em, text_font(self._look.small), figure_font(self._look.small, True)
+        with painter_on(self) as painter:
+            for number, line in enumerate(self.lines):
+                x, y = 4.0, (number + 0.5) * 1.3 * em
+                for text, colour, sample, value in line:
+                    if sample in ("line", "dashed", "faint"):
+                        stroke = pen(translucent(colour, 0.4 if sample == "faint" else 1), 0.16 * em)
+                        stroke.setDashPattern([3, 1.5] if sample == "dashed" else [])
+                        painter.setPen(stroke)
+                        painter.drawLine(QLineF(x, y, x + 1.2 * em, y))
+                        x += 1.5 * em
+                    elif sample:
+                        painter.setPen(pen(colour, 1.4))
+                        painter.setBrush(QColor(colour) if sample == "dot" else Qt.BrushStyle.NoBrush)
+                        radius = 0 if sample == "square" else 0.26 * em
+                        painter.drawRoundedRect(
+                            QRectF(x, y - 0.26 * em, 0.52 * em, 0.52 * em), radius, radius
+                        )
+                        x += 0.9 * em
+                    for part, font in ((text, words), (value, figures)):
+                        if part:
+                            painter.setFont(font)
+                            room = int(self.width() - x)
+                            fitted = painter.fontMetrics().elidedText(part, Qt.TextElideMode.ElideRight, room)
+                            draw_text(painter, QRectF(x, y - em, room, 2 * em), fitted, font, colour, LEFT)
+                            x += text_width(font, part) + 0.35 * em
+                    x += 0.5 * em

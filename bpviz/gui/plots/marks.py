@@ -1,0 +1,75 @@
+"""Marks on the error plot: changes of α and λ, the best epoch, and where the run stands in its past."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from bpviz.gui.look import Look, text_font, text_width
+from bpviz.gui.painting import draw_text, pen, translucent
+from bpviz.workspace.annotations import Mark
+
+
+class Marks(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self.marks: list[Mark] = []
+        self.best: tuple[int, float] | None = None
+        self.now: float | None = None
+
+    def show_marks(self, marks: list[Mark], best: tuple[int, float] | None, now: float | None) -> None:
+        self.marks, self.best, self.now = marks, best, now
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.viewRect() or QRectF())
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        theme, em = self._look.theme, self._look.em
+        to_pixels = painter.transform()
+        area = to_pixels.mapRect(self.boundingRect())
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        taken: list[QRectF] = []
+
+        def rule(epoch: float, colour: str, width: float, style: Qt.PenStyle) -> float:
+            x = to_pixels.map(QPointF(epoch, 0)).x()
+            painter.setPen(pen(colour, width, style))
+            painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+            return x
+
+        def label(text: str, x: float, tops: list[float], colour: str) -> None:
+            """In the first free place; a label that has none is left out."""
+            font = text_font(self._look.small)
+            width = text_width(font, text) + 4
+            for top in tops:
+                box = QRectF(x + 2 if x + width + 2 < area.right() else x - width - 2, top, width, 1.15 * em)
+                if area.left() <= x <= area.right() + 1 and not any(box.intersects(other) for other in taken):
+                    taken.append(box)
+                    painter.fillRect(box, translucent(theme.card, 0.85))
+                    draw_text(painter, box, text, font, colour)
+                    return
+
+        if self.now is not None:
+            rule(self.now, theme.accent, 1.6, Qt.PenStyle.SolidLine)
+        places = [rule(mark.epoch, theme.muted, 1, Qt.PenStyle.DotLine) for mark in self.marks]
+        if self.best:
+            point = to_pixels.map(QPointF(*self.best))
+            painter.setPen(pen(theme.card, 1.5))
+            painter.setBrush(QColor(theme.validation))
+            painter.drawEllipse(point, 0.36 * em, 0.36 * em)
+            above = point.y() - 1.8 * em
+            label(
+                f"best {self.best[0]:,}",
+                point.x(),
+                [above if above > area.top() else point.y() + 0.6 * em],
+                theme.validation,
+            )
+        for mark, x in zip(self.marks[::-1], places[::-1], strict=True):
+            label(mark.label, x, [area.top() + line * 1.2 * em for line in range(3)], theme.muted)

@@ -1,0 +1,158 @@
+"""A pyqtgraph plot in the window's look, with few, round ticks."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPen
+from PySide6.QtWidgets import QFrame
+
+from bpviz.explain.numbers import MINUS
+from bpviz.gui.look import Look, figure_font, text_font, text_width
+from bpviz.gui.painting import nice_step, pen
+
+Range = tuple[float, float]
+
+
+def cosmetic(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    """A pen whose width is in pixels, whatever the plot's scale."""
+    result = pen(colour, width, style)
+    result.setCosmetic(True)
+    return result
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str, look: Look) -> None:
+        super().__init__(side, maxTickLength=0)
+        self._look = look
+        self.powers_of_ten = self.whole_numbers = False
+        self.suffix = ""
+        self.enableAutoSIPrefix(False)
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        if not 0 < high - low < math.inf:
+            return []
+        room = (4.6 if self.orientation == "bottom" else 2.3) * self._look.em
+        step = nice_step(high - low, max(pixels / room, 2))
+        if self.powers_of_ten and high - low < 1.5:
+            ticks = [
+                power + math.log10(digit)
+                for power in range(math.floor(low), math.ceil(high))
+                for digit in (1, 2, 5)
+            ]
+            return [(1.0, [tick for tick in ticks if low <= tick <= high])]
+        if self.powers_of_ten or self.whole_numbers:
+            step = max(step, 1.0)
+        return [
+            (
+                step,
+                [index * step for index in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)],
+            )
+        ]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.powers_of_ten:
+            values = [10.0 ** min(value, 308) for value in values]
+        return [_tick_text(value) + self.suffix for value in values]
+
+
+def _tick_text(value: float) -> str:
+    if 1e4 <= abs(value) < 1e6 and value % 100 == 0:
+        text = f"{value / 1000:g}k"
+    elif value and not 1e-3 <= abs(value) < 1e6:
+        mantissa, exponent = f"{value:.2e}".split("e")
+        text = f"{float(mantissa):g}e{int(exponent)}"
+    else:
+        text = f"{value:g}"
+    return text.replace("-", MINUS)
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """The wheel zooms and a drag pans, until a double click gives the range back to `frame`."""
+
+    pointer_moved = Signal()
+    view_changed = Signal()
+
+    def __init__(self, look: Look, name: str) -> None:
+        self.bottom_axis, self.left_axis = _Axis("bottom", look), _Axis("left", look)
+        super().__init__(axisItems={"bottom": self.bottom_axis, "left": self.left_axis}, enableMenu=False)
+        self._look = look
+        self.pointer: QPointF | None = None
+        self.zoomed = False
+        self._framed: tuple[Range, Range] | None = None
+        self.box = self.getViewBox()
+        self.box.disableAutoRange()
+        self.box.sigRangeChangedManually.connect(self._zoom)
+        self.hideButtons()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 120)
+
+    def clear_to(self, x_title: str, y_title: str = "") -> None:
+        """Empties the plot and takes on the present look."""
+        look, theme = self._look, self._look.theme
+        self.clear()
+        self.setBackground(theme.card)
+        font = figure_font(look.small)
+        self.getPlotItem().layout.setContentsMargins(0, 0.5 * look.em, 1.1 * look.em, 0)
+        for axis, title in ((self.bottom_axis, x_title), (self.left_axis, y_title)):
+            axis.setStyle(tickFont=font, tickTextOffset=4, hideOverlappingLabels=False, tickAlpha=255)
+            axis.setPen(theme.border)
+            axis.setTextPen(theme.muted)
+            axis.setLabel(title or None)
+            axis.label.setFont(text_font(look.small))
+        self.bottom_axis.setHeight((2.6 if x_title else 1.5) * look.em)
+        self.left_axis.setWidth(text_width(font, "0.000") + 6 + 1.1 * look.em * bool(y_title))
+
+    def frame(self, x: Range, y: Range) -> None:
+        if not self.zoomed and (x, y) != self._framed:
+            self._framed = (x, y)
+            self.box.setRange(xRange=x, yRange=y, padding=0)
+
+    def unzoom(self) -> None:
+        self.zoomed, self._framed = False, None
+
+    def pointer_in_data(self) -> QPointF | None:
+        if self.pointer is None or not self.box.sceneBoundingRect().contains(self.pointer):
+            return None
+        return QPointF(self.box.mapSceneToView(self.pointer))
+
+    def add_curve(self, line: QPen, z: int = 0) -> Any:
+        return self.add(pg.PlotCurveItem(pen=line, antialias=True, skipFiniteCheck=True), z)
+
+    def add(self, item: Any, z: int = 0) -> Any:
+        item.setZValue(z)
+        self.addItem(item, ignoreBounds=True)
+        return item
+
+    def _zoom(self) -> None:
+        self.zoomed = True
+        self.view_changed.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self.pointer = self.mapToScene(event.position().toPoint())
+        self.pointer_moved.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.pointer = None
+        self.pointer_moved.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.unzoom()
+        self.view_changed.emit()
+
+
+def within(values: Any, limits: Range) -> Any:
+    """Keeps far-off values near enough to the view for Qt to draw the lines that lead to them."""
+    span = limits[1] - limits[0]
+    return np.clip(
+        np.nan_to_num(values, nan=limits[1] + 20 * span), limits[0] - 20 * span, limits[1] + 20 * span
+    )

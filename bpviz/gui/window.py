@@ -1,0 +1,171 @@
+"""Puts the views together, and redraws them when the workspace changes."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from bpviz.errors import Refusal
+from bpviz.files.examples import read_example
+from bpviz.files.project import Project
+from bpviz.files.reading import read_project
+from bpviz.gui.card.formula_card import FormulaCard
+from bpviz.gui.commands import command_table
+from bpviz.gui.diagram.view import Diagram
+from bpviz.gui.driver import Driver
+from bpviz.gui.look import Look, load_fonts, text_font
+from bpviz.gui.menus import Menus
+from bpviz.gui.panels.footer import Footer
+from bpviz.gui.panels.pane import Pane
+from bpviz.gui.panels.phase_bar import PhaseBar
+from bpviz.gui.panels.side_panel import SidePanel
+from bpviz.gui.panels.toolbar import Toolbar
+from bpviz.gui.plots.error_plot import ErrorPlot
+from bpviz.gui.plots.fit_plot import FitPlot
+from bpviz.gui.plots.weights_map import WeightsMap
+from bpviz.gui.properties import configure
+from bpviz.gui.theme import palette, style_sheet
+from bpviz.workspace.notice import Notice
+from bpviz.workspace.workspace import Workspace
+
+_GAP = 8
+
+
+class Window(QMainWindow):
+    def __init__(self, project: Project) -> None:
+        load_fonts()
+        super().__init__()
+        self.workspace = workspace = Workspace(project)
+        self.look = look = Look(self)
+        self.driver = Driver(workspace, self)
+        self._suggested_digits: int | None = None
+
+        self.diagram = Diagram(workspace, look)
+        self.card = FormulaCard(workspace, look)
+        self.fit_plot, self.weights_map = FitPlot(workspace, look), WeightsMap(workspace, look)
+        self.error_plot, self.accuracy_plot = (
+            ErrorPlot(workspace, look),
+            ErrorPlot(workspace, look, accuracy=True),
+        )
+        self.panes = (
+            Pane(look, {"Fit": self.fit_plot, "Weights": self.weights_map}),
+            Pane(look, {"Error": self.error_plot, "Accuracy": self.accuracy_plot}),
+        )
+        self.menus = Menus(self, command_table(self))
+        actions = self.menus.actions
+        self.toolbar = Toolbar(workspace, look, actions, self.menus.menus["&File/Examples"])
+        self.phase_bar = PhaseBar(workspace, look, [actions[f"phase {phase}"] for phase in range(1, 6)])
+        self.side_panel = SidePanel(workspace, look)
+        self.footer = Footer(workspace, look)
+        self._assemble()
+        self.menus.guard_keys(self)
+        self.diagram.pointed.connect(self.footer.point)
+        self.weights_map.pointed.connect(self.footer.point)
+
+        # Several changes in one turn of the event loop cost one redraw.
+        self._redraw = QTimer(self, singleShot=True, interval=0)
+        self._redraw.timeout.connect(self.refresh)
+        workspace.listeners.append(self._changed)
+        look.changed.connect(self._changed)
+        look.restyled.connect(self._restyle)
+        self.setMinimumSize(900, 560)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
+        look.restyled.emit()
+        self.refresh()
+
+    def open_file(self, path: Path) -> None:
+        self._open(lambda: read_project(path))
+
+    def open_example(self, name: str) -> None:
+        self._open(lambda: read_example(name))
+
+    def refresh(self) -> None:
+        project = self.workspace.project
+        if project.digits != self._suggested_digits:
+            self._suggested_digits = project.digits
+            self.look.suggest_digits(project.digits)
+        # Qt takes [*] for the place of a modified mark, and two of them for the text itself.
+        self.setWindowTitle(f"{project.title.replace('[*]', '[*][*]')} – bpviz")
+        for view in (
+            self.toolbar,
+            self.phase_bar,
+            self.side_panel,
+            self.footer,
+            self.diagram,
+            self.card,
+            *self.panes,
+        ):
+            view.refresh()
+
+    def _open(self, read: Callable[[], Project]) -> None:
+        try:
+            self.workspace.open(read())
+        except Refusal as refusal:
+            self.workspace.say(Notice(str(refusal), is_problem=True))
+
+    def _changed(self) -> None:
+        self.menus.refresh()  # at once, since the next key may already be waiting
+        self._redraw.start()
+
+    def _assemble(self) -> None:
+        stage = configure(QFrame(), objectName="card")
+        inside = QVBoxLayout(stage)
+        inside.setContentsMargins(1, 1, 1, 1)
+        inside.setSpacing(0)
+        inside.addWidget(self.phase_bar)
+        inside.addWidget(self.diagram, 1)
+        self._middle = _splitter(Qt.Orientation.Vertical, stage, self.card)
+        self._plots = _splitter(Qt.Orientation.Vertical, *self.panes)
+        self._across = _splitter(Qt.Orientation.Horizontal, self._middle, self._plots)
+        self._arranged_by_hand = False
+        for splitter in (self._middle, self._across):
+            splitter.splitterMoved.connect(self._keep_arrangement)
+
+        body = QHBoxLayout()
+        body.setContentsMargins(_GAP, _GAP, _GAP, 4)
+        body.setSpacing(_GAP)
+        body.addWidget(self.side_panel)
+        body.addWidget(self._across, 1)
+        page = QVBoxLayout()
+        page.setContentsMargins(0, 0, 0, 0)
+        page.setSpacing(0)
+        page.addWidget(self.toolbar)
+        page.addLayout(body, 1)
+        page.addWidget(self.footer)
+        self.setCentralWidget(configure(QWidget(), layout=page))
+        self._plots.setSizes([1000, 1060])
+
+    def _keep_arrangement(self) -> None:
+        self._arranged_by_hand = True
+
+    def _arrange(self) -> None:
+        if self._arranged_by_hand:
+            return
+        em = self.look.em
+        width, height = self.width() - self.side_panel.maximumWidth() - 4 * _GAP, self.height() - 7.6 * em
+        plots, card = min(max(23 * em, 0.3 * width), 0.38 * width), min(12.8 * em, 0.42 * height)
+        self._across.setSizes([round(width - plots), round(plots)])
+        self._middle.setSizes([round(height - card), round(card)])
+
+    def _restyle(self) -> None:
+        self.setFont(text_font(self.look.em))
+        self.setPalette(palette(self.look.theme))
+        self.setStyleSheet(style_sheet(self.look.theme, self.look.em))
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.look.fit_window(self.size())
+        self._arrange()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.driver.close()
+
+
+def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=_GAP, childrenCollapsible=False)
+    for widget in widgets:
+        splitter.addWidget(widget)
+    return splitter
