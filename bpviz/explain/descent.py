@@ -6,7 +6,7 @@ from itertools import product
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator, symbol, upright
 from bpviz.explain.notation import Index
-from bpviz.explain.numbers import show
+from bpviz.explain.numbers import show, show_setting
 from bpviz.explain.templates import Operand
 from bpviz.training.quantity import Name, Quantity
 
@@ -112,9 +112,9 @@ def training(scene: Scene) -> Formula:
     trace = scene.moment.trace
     rule, rows = trace.rule, trace.training_rows
     operands = _setting_operands(scene) | {"E": Operand(symbol("E", "i")), "theta": Operand(symbol("θ"))}
-    objective = "1/m*S(E)" if rule.reduction == "mean" else "S(E)"
+    objective = "S(E)/m" if rule.reduction == "mean" else "S(E)"
     if rule.decay:
-        objective += " + decay/2*norm"
+        objective += " + 1/2*decay*norm"
         operands["norm"] = Operand(symbol("θ", "", "T") + symbol("θ"))
     operands["g"] = Operand(upright("∇") + symbol("Ẽ"))
     rules = [
@@ -122,7 +122,11 @@ def training(scene: Scene) -> Formula:
         scene.rule(symbol("θ"), "theta - alpha*g", "", "←", **operands),
     ]
     sentence = f"Training on {rows:,} sample{'s' * (rows > 1)}. Pause at any moment to step on from there."
-    return Formula(sentence, rules, [])
+    values = [
+        each.symbol + operator("=") + upright(show_setting(float(each.value)))
+        for each in (operands["alpha"], operands["decay"])
+    ]
+    return Formula(sentence, rules, values)
 
 
 def _tail_in_focus(scene: Scene) -> Index:

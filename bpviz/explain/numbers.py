@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from bpviz.errors import Refusal
 
 MINUS = "−"
+_SMALLEST_FIXED = 6  # below 1e-6, zeros are hard to count
 _HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
@@ -20,7 +21,7 @@ def show(value: float | None, digits: int = 3, narrow: bool = False) -> str:
     if value is None:
         return "?"
     if not math.isfinite(value):
-        return "NaN" if math.isnan(value) else MINUS * (value < 0) + "∞"
+        return "NaN" if math.isnan(value) else (MINUS if value < 0 else "") + "∞"
     if value == 0:
         return "0"
     exact = _decimal(value, digits)
@@ -35,7 +36,7 @@ def show(value: float | None, digits: int = 3, narrow: bool = False) -> str:
 
 
 def widest(digits: int) -> str:
-    return MINUS + "0." + "0" * (max(digits, 3) + 1)
+    return MINUS + "0." + "0" * (max(digits, 3) + (digits <= _SMALLEST_FIXED))
 
 
 def show_setting(value: float) -> str:
@@ -62,7 +63,7 @@ def _decimal(value: float, digits: int) -> Decimal:
 
 
 def _is_scientific(number: Decimal, digits: int) -> bool:
-    return not -min(digits, 6) <= number.adjusted() < 6
+    return not -min(digits, _SMALLEST_FIXED) <= number.adjusted() < 6
 
 
 def _round(number: Decimal, digits: int) -> Decimal:

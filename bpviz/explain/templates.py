@@ -217,9 +217,9 @@ class _Writer:
             and ast.unparse(node) == "1 / 2"
         ):
             return upright("½"), _ATOM
-        if self.digits is None:
+        if self.digits is None and not isinstance(left, ast.Constant):
             return (Fraction(self.write(left)[0], self.write(right)[0]),), _ATOM
-        return self._held(left, _PRODUCT) + upright(" / ") + self._factor(right, _ATOM), _PRODUCT
+        return self._held(left, _PRODUCT) + upright("/") + self._factor(right, _ATOM), _PRODUCT
 
     @staticmethod
     def _is_compound(node: ast.expr) -> bool:

@@ -6,7 +6,7 @@ Object = TypeVar("Object", bound=QObject)
 
 
 def configure(target: Object, **properties: object) -> Object:
-    """Sets Qt properties by name. Constructors take them too, but their type stubs omit the inherited ones."""
+    """Sets Qt properties by name. Constructors do too, but their type stubs omit the inherited ones."""
     for name, value in properties.items():
         getattr(target, f"set{name[0].upper()}{name[1:]}")(value)
     return target

@@ -18,6 +18,7 @@ class Page:
     lines: list[Box] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)  # all that is shown
     worked: int = 0
+    wrapped: int = 0
     elided: bool = False
 
     @property
@@ -43,6 +44,7 @@ class Page:
                 self.lines[-1].put(boxes[0], self.lines[-1].width + gap)
             elif taken < at_least or self.height + sum(map(self._height, boxes)) <= height:
                 self.lines += boxes
+                self.wrapped += len(boxes) - 1
                 shared = len(boxes) == 1
             else:
                 self._mark_elision()
@@ -64,7 +66,7 @@ class Page:
 
 
 def fit_page(explain: Callable[[int], Formula], em: int, width: float, height: float, lines: int) -> Page:
-    """Large if all fits. Else sums shorten until the first lines do; `lines` are kept even if it must scroll."""
+    """Large if all fits. Else sums shorten until the first lines do; `lines` stay even if it scrolls."""
 
     def set_page(size: int, rules: list[Row], worked: Iterable[Row]) -> Page:
         page = Page(size, width - size)  # room for the mark of an elision
@@ -79,6 +81,6 @@ def fit_page(explain: Callable[[int], Formula], em: int, width: float, height: f
             break
     if not page.elided and page.height * 1.25 <= height:
         large = set_page(round(1.75 * em), formula.rules, page.rows[len(formula.rules) :])
-        if not large.elided and large.height <= height:
+        if not large.elided and large.height <= height and large.wrapped == page.wrapped:
             return large
     return page

@@ -14,7 +14,7 @@ from bpviz.gui.look import text_width
 from bpviz.nn.arrays import Array
 
 _MAX_LABELS = 120
-_MAX_IN_FOCUS = 40
+_MAX_IN_FOCUS = 24
 
 
 class Label(NamedTuple):
@@ -81,7 +81,7 @@ class Labeller:
 
     def _labels_in_focus(self, captions: Captions, hovered: list[Edge], visible: QRectF) -> list[Label]:
         groups = (hovered, captions.active_edges)
-        edges = list(dict.fromkeys(edge for group in groups for edge in _spread(group)))
+        edges = list(dict.fromkeys(edge for group in groups for edge in self._legible(group, visible)))
         if not edges:
             return []
         said = [captions.of(edge) for edge in edges]
@@ -98,6 +98,16 @@ class Labeller:
                 np.where(chosen[:, None] < 0, np.nan, placer.spots[range(len(edges)), chosen]),
             )
         return self._build(edges, said, texts, self._focused[1])
+
+    def _legible(self, edges: list[Edge], visible: QRectF) -> list[Edge]:
+        """In a dense fan no one could tell whose a label is, so only zooming in brings those labels."""
+        if len(edges) <= _MAX_IN_FOCUS:
+            return edges
+        if visible.height() >= self._layout.height or len(edges) > 2100:
+            return []
+        ys = self._layout.segments[[self._layout.index(edge) for edge in edges]][:, 1::2]
+        in_sight = np.flatnonzero(((ys > visible.top()) & (ys < visible.bottom())).all(axis=1))
+        return [edges[index] for index in in_sight] if len(in_sight) <= _MAX_IN_FOCUS else []
 
     def _placer_for(self, segments: Array, bounds: QRectF) -> Placer:
         width, height = self._layout.metrics.corner
@@ -140,8 +150,3 @@ def _text(caption: Caption | None, joint: str) -> str:
     if caption is None:
         return ""
     return caption.lead + joint + caption.text if caption.lead and joint else caption.text
-
-
-def _spread(edges: list[Edge]) -> list[Edge]:
-    """Evenly thinned to as many as could possibly be labelled."""
-    return edges[:: -(-len(edges) // _MAX_IN_FOCUS) or 1]

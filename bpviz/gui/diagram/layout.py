@@ -32,6 +32,7 @@ class Edge(NamedTuple):
 class Metrics:
     em: float
     value_width: float  # of the widest number inside a unit
+    input_width: float
     tag_width: float  # of an a or a δ
     left_notes: float
     right_notes: float
@@ -61,9 +62,9 @@ class Column:
     def tags(self, unit: int) -> list[QRectF]:
         """The places of a and δ."""
         body, width, height = self.body(unit), self.metrics.tag_width, self.metrics.tag_height
-        below, middle = body.bottom() + 3, body.center().y() - height / 2
+        below, middle = body.bottom() + 2, body.center().y() - height / 2
         corners = {
-            Form.STACKED: [(self.x - width / 2, body.top() - 3 - height), (self.x - width / 2, below)],
+            Form.STACKED: [(self.x - width / 2, body.top() - 2 - height), (self.x - width / 2, below)],
             Form.ROW: [(self.x - width - 1, below), (self.x + 1, below)],
             Form.SIDES: [(body.left() - 3 - width, middle), (body.right() + 3, middle)],
         }
@@ -75,60 +76,59 @@ class Layout:
         self.network, self.width, self.height, self.metrics = network, width, height, metrics
         em, last = metrics.em, network.depth
         has_constant = network.bias != "none"
-        reserved = [2.2 * em * has_constant] * last + [metrics.corner[1]]
-        spans = [max(height - 0.5 * em - below, 1.0) for below in reserved]
+        top, error_height = 0.45 * em, 1.3 * em
+        reserved = [2.3 * em * has_constant] * last + [metrics.corner[1] + error_height]
+        spans = [max(height - top - below - 0.15 * em, 1.0) for below in reserved]
         slots = [min(span / units, 10.5 * em) for span, units in zip(spans, network.sizes, strict=True)]
 
-        gap = (
-            width - metrics.left_notes - metrics.right_notes - max(metrics.value_width, 4 * em) - 2 * em
-        ) / last
+        ends = (max(metrics.input_width, 4 * em) + max(metrics.value_width, 4 * em)) / 2
+        gap = (width - metrics.left_notes - metrics.right_notes - ends - 1.4 * em) / last
         fits = [self._fit(slot, gap, has_tags=index > 0) for index, slot in enumerate(slots)]
         largest = min((size for _, size in fits if size >= 3.2 * em), default=4.6 * em)
-        sizes = [self._body(form, min(size, largest)) for form, size in fits]
+        heights = [min(size, largest) for _, size in fits]
+        widths = [
+            max(size, 4.0 if form is Form.DOT else metrics.value_width if index else metrics.input_width)
+            for index, ((form, _), size) in enumerate(zip(fits, heights, strict=True))
+        ]
 
-        left = 0.8 * em + metrics.left_notes + sizes[0][0] / 2
-        out_half = sizes[-1][0] / 2 + (metrics.tag_width + 3) * (fits[-1][0] is Form.SIDES)
-        right = 0.6 * em + max(metrics.right_notes + out_half, metrics.tag_width)
+        left = 0.8 * em + metrics.left_notes + widths[0] / 2
+        out_half = widths[-1] / 2 + (metrics.tag_width + 3) * (fits[-1][0] is Form.SIDES)
+        out_tags = metrics.tag_width * (1.0 if fits[-1][0] is Form.ROW else 0.6)
+        right = 0.5 * em + max(metrics.right_notes + out_half, out_tags)
         xs = np.linspace(left, max(width - right, left + 1), last + 1)
         self.columns = []
         for index, (x, units, slot) in enumerate(zip(xs.tolist(), network.sizes, slots, strict=True)):
             form = fits[index][0]
-            middle = (
-                0.25 * em + min(spans[0], spans[index]) / 2
-                if slot * units < spans[0]
-                else 0.25 * em + spans[index] / 2
-            )
+            middle = top + min(spans[0] / 2, spans[index] - units * slot / 2)
             ys = middle + (np.arange(units) - (units - 1) / 2) * slot
             if form is Form.ROW:
-                ys -= (metrics.tag_height + 3) / 2
+                ys -= (metrics.tag_height + 2) / 2
             constant = None
             if has_constant and index < last:
                 side = min(1.8 * em, max(gap - 4, 4))
-                y = min(0.25 * em + spans[index] + 0.1 * em, middle + units * slot / 2 + 1.5 * em)
+                y = min(top + spans[index] + 0.2 * em, middle + units * slot / 2 + 1.5 * em)
                 constant = QRectF(x - side / 2, y, side, side)
-            self.columns.append(Column(x, ys, slot, form, *sizes[index], constant, metrics))
+            self.columns.append(Column(x, ys, slot, form, widths[index], heights[index], constant, metrics))
+
+        outputs = self.columns[-1]
+        bottom = max(box.bottom() for box in (outputs.body(-1), *outputs.tags(-1)))
+        error_width = metrics.tag_width + 0.8 * em
+        self.error = QRectF(outputs.x - error_width / 2, bottom + 0.25 * em, error_width, error_height)
 
     def _fit(self, slot: float, gap: float, has_tags: bool) -> tuple[Form, float]:
         """The roomiest form that fits, and the height of its body."""
         m = self.metrics
-        em, tag = m.em, m.tag_height + 3
-        body = max(m.value_width, 3.3 * em)
+        em, tag = m.em, m.tag_height + 2
+        body = max(m.value_width if has_tags else m.input_width, 3.3 * em)
         for form, spare, least, width in (
             (Form.STACKED, 2 * tag + 0.8 * em, 3.7 * em, max(body, m.tag_width)),
-            (Form.ROW, tag + 0.35 * em, 3.2 * em, 2 * m.tag_width + 2),
+            (Form.ROW, tag + 0.8 * em, 3.2 * em, 2 * m.tag_width + 2),
             (Form.SIDES, 0.25 * em, 1.4 * em, max(body, 4.6 * em) + 2 * m.tag_width + 6),
             (Form.VALUE, 0.25 * em, 1.4 * em, body),
         ):
             if (has_tags or form is Form.VALUE) and slot - spare >= least and width + em <= gap:
                 return form, min(slot - spare, 4.6 * em, max(gap - em, least))
         return Form.DOT, max(min(slot - 1, 1.4 * em, gap / 2), 1.0)
-
-    def _body(self, form: Form, height: float) -> tuple[float, float]:
-        return (
-            (max(height, 4.0), height)
-            if form is Form.DOT
-            else (max(height, self.metrics.value_width), height)
-        )
 
     def tail_points(self, layer: int) -> Array:
         column = self.columns[layer]
@@ -169,7 +169,7 @@ class Layout:
     @cached_property
     def obstacles(self) -> Array:
         """Left, top, right and bottom of all that an edge's label must keep off."""
-        boxes = []
+        boxes = [self.error]
         for column in self.columns:
             if column.form is Form.DOT:
                 boxes.append(column.body(0).united(column.body(-1)))

@@ -13,7 +13,8 @@ from bpviz.gui.diagram.captions import Captions
 from bpviz.gui.diagram.layout import Column, Form, Layout, Metrics
 from bpviz.gui.diagram.miniatures import Miniatures
 from bpviz.gui.look import Look, figure_font, text_font, text_width
-from bpviz.gui.painting import LEFT, RIGHT, draw_pill, draw_text, pen
+from bpviz.gui.painting import CENTRE, LEFT, RIGHT, draw_pill, draw_text, pen
+from bpviz.nn.arrays import Array
 from bpviz.training.moment import Moment
 from bpviz.training.steps import Kind
 
@@ -28,16 +29,33 @@ class Writing(NamedTuple):
 def metrics_for(moment: Moment, look: Look, corner: tuple[float, float]) -> Metrics:
     em, number, data = look.em, widest(look.digits), moment.data
     small, bold = figure_font(look.small), figure_font(look.small, True)
-    left = [*data.input_names, "from 0.000"] if data.scaling else data.input_names
-    right = [f"Eᵢ = {number[1:]}", *(data.classes if moment.network.outputs > 1 else ())]
+    value_font = figure_font(em, True) if look.digits < 6 else bold
+
+    def longest(values: Array) -> str:
+        """Given values are often short, which leaves room for the edges."""
+        if values.size > 60:
+            return number[:-1]
+        return max((show(value, look.digits, narrow=True) for value in values.ravel().tolist()), key=len)
+
+    left = [*data.input_names, f"from {number[1:-1]}"] if data.scaling else data.input_names
+    target = plain(Notation(moment.network).y(moment.network.outputs - 1))
+    right = [f"{target} = {longest(np.unique(data.y))}", *_output_names(moment)]
     return Metrics(
         em=em,
-        value_width=text_width(figure_font(em, True), number[:-1]) + 0.75 * em,
+        value_width=text_width(value_font, number[:-1]) + (0.6 if look.digits < 6 else 1.2) * em,
+        input_width=text_width(value_font, longest(data.x)) + 0.6 * em,
         tag_width=text_width(bold, f"δ {number}") + 0.5 * em,
         left_notes=max((text_width(small, text) + 0.4 * em for text in left), default=0.0),
-        right_notes=max(text_width(bold, text) for text in right) + 0.7 * em,
+        right_notes=max(text_width(small, text) for text in right) + 0.7 * em,
         corner=corner,
     )
+
+
+def _output_names(moment: Moment) -> list[str]:
+    """Of classes that have both an output and a name of their own."""
+    return [
+        name for name in moment.data.classes if moment.network.outputs > 1 and not name.startswith("class ")
+    ]
 
 
 class UnitPainter:
@@ -104,7 +122,7 @@ class UnitPainter:
             draw_text(painter, body.translated(0, -0.72 * em), name, text_font(em), theme.ink)
             place.translate(0, 0.42 * em)
         fits = text_width(figure_font(em, True), value) <= column.width - 0.3 * em
-        font = figure_font(em if fits else self._look.small, True)
+        font = figure_font(em if fits and self._look.digits < 6 else self._look.small, True)
         draw_text(painter, place, value, font, theme.muted if value == "?" else theme.ink)
         self.written.append(Writing(body, value))
 
@@ -141,7 +159,7 @@ class UnitPainter:
             width = self._layout.metrics.left_notes
             x, align = column.body(unit).left() - 0.4 * em - width, RIGHT
         elif index == moment.network.depth:
-            lines += data.classes[unit : unit + 1] if moment.network.outputs > 1 else ()
+            lines += _output_names(moment)[unit : unit + 1]
             target = show(float(moment.trace.y[unit, moment.sample]), self._look.digits, narrow=True)
             lines.append(f"{plain(self._notation.y(unit))} = {target}")
             x, width, align = self._right_of(column), self._layout.metrics.right_notes - 0.5 * em, LEFT
@@ -152,12 +170,9 @@ class UnitPainter:
             self._write(box, text, colour, align)
 
     def _error(self) -> None:
-        column, em = self._layout.columns[-1], self._look.em
-        lit = self._moment.step.kind is Kind.ERROR
-        top = column.ys[-1] + min(column.slot / 2, (1.4 if self._moment.data.classes[2:] else 0.8) * em)
-        box = QRectF(self._right_of(column), top, self._layout.metrics.right_notes - 0.5 * em, 1.2 * em)
+        colour = self._theme.accent if self._moment.step.kind is Kind.ERROR else self._theme.ink
         text = f"Eᵢ = {show(self._moment.error(), self._look.digits, narrow=True)}"
-        self._write(box, text, self._theme.accent if lit else self._theme.ink, LEFT, bold=True)
+        self._write(self._layout.error, text, colour, CENTRE, bold=True)
 
     def _right_of(self, column: Column) -> float:
         beside = column.tags(0)[1] if column.form is Form.SIDES else column.body(0)

@@ -1,5 +1,7 @@
 """The row of buttons at the top: the example, stepping, training and where the run stands."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QMenu, QPushButton, QWidget
@@ -116,9 +118,7 @@ class Toolbar(QFrame):
         self._grid.setColumnStretch(2, 1)
 
 
-def _fill(
-    holder: QWidget, widgets: list[QWidget] | list[QPushButton], spacing: int = 6, margin: int = 0
-) -> QWidget:
+def _fill(holder: QWidget, widgets: Sequence[QWidget], spacing: int = 6, margin: int = 0) -> QWidget:
     row = QHBoxLayout(holder)
     row.setContentsMargins(margin, margin, margin, margin)
     row.setSpacing(spacing)

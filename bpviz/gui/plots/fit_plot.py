@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import show
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice
 from bpviz.gui.panels.pane import Page
@@ -87,6 +88,11 @@ class FitPlot(Page):
             bool(kind) and data.has_validation
         )
         lines = [[*entries, Entry("this sample", theme.accent, "ring")]]
+        if shaded and isinstance(self.fit, SurfaceFit):
+            ends = (-self.fit.reach, self.fit.reach)
+            lines.append(
+                [Entry("shade", theme.muted), *(Entry(show(end, 2), theme.sign(end), "dot") for end in ends)]
+            )
         if kind is CurveFit and network.outputs > 1:
             names = [plain(Notation(network).z(network.depth - 1, k)) for k in range(network.outputs)]
             lines.append(

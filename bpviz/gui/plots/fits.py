@@ -111,7 +111,7 @@ class SurfaceFit(Fit):
         self._old_edge = self.plot.add(
             pg.ScatterPlotItem(size=2.5, pen=None, brush=translucent(theme.ink, 0.4)), 2
         )
-        self._reach = max(float(abs(data.y[:, self.output]).max()), 1e-9)
+        self.reach = float(abs(data.y).max()) or 1.0
         for held_out, (x, y) in enumerate(self.sets):
             x = self.in_units(x)
             if data.classes:
@@ -119,7 +119,7 @@ class SurfaceFit(Fit):
                     points = self.points(theme.of_class(label), bool(held_out), SYMBOLS[label % len(SYMBOLS)])
                     points.setData(*x[data.class_of(y) == label].T)
             elif len(x):
-                shades = theme.signed_wash(np.round(y[:, self.output] / self._reach, 1), 0.55).tolist()
+                shades = theme.signed_wash(np.round(y[:, self.output] / self.reach, 1), 0.55).tolist()
                 points = self.points(theme.ink, True, "s" if held_out else "o")
                 points.setData(*x.T, brush=[QColor(*shade) for shade in shades])
 
@@ -127,7 +127,7 @@ class SurfaceFit(Fit):
         theme, data = self.look.theme, self.data
         outputs = np.nan_to_num(predict(self.network, theta, self._grid), posinf=0, neginf=0)
         if not data.classes:
-            pixels = theme.signed_wash(outputs[:, self.output] / self._reach, 0.55)
+            pixels = theme.signed_wash(outputs[:, self.output] / self.reach, 0.55)
         elif self.network.outputs == 1:
             pixels = theme.signed_wash(
                 np.tanh(2.5 * (outputs[:, 0] - data.threshold) / (1 - data.threshold)), 0.36
