@@ -1,5 +1,6 @@
 """Starts Qt and runs the window until it closes."""
 
+import gc
 import signal
 
 import numpy as np
@@ -36,5 +37,6 @@ def run_window(project: Project) -> int:
         window.showMaximized()
     else:
         window.show()
+    gc.freeze()  # a full collection of all that was imported would stall a step for 50 ms
     QTimer.singleShot(500, window.driver, window.driver.start_process)
     return app.exec()

@@ -150,7 +150,7 @@ def _run(window: "Window") -> list[Command]:
 
 def _view(window: "Window") -> list[Command]:
     look, diagram, error = window.look, window.diagram, window.error_plot
-    picks: dict[str, object] = {pick.value if pick else "by phase": pick for pick in PICKS}
+    picks: dict[str, object] = {pick.value if pick else "auto": pick for pick in PICKS}
     return [
         Command(
             "larger text",

@@ -1,6 +1,6 @@
 """How things are shown: theme, text size and digits. None of it changes a number."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
@@ -38,6 +38,7 @@ def figure_font(pixels: int, bold: bool = False) -> QFont:
     return font
 
 
+@lru_cache(maxsize=4096)
 def text_width(font: QFont, text: str) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 

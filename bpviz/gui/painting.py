@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QFont, QPaintDevice, QPainter, QPen
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_FLAT, _ROUND, _UNCLIPPED = Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin, int(Qt.TextFlag.TextDontClip)
 
 
 @contextmanager
-def painter_on(widget: QWidget) -> Iterator[QPainter]:
-    with QPainter(widget) as painter:
+def painter_on(surface: QPaintDevice) -> Iterator[QPainter]:
+    with QPainter(surface) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         yield painter
 
 
 def pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+    return QPen(QColor(colour), width, style, _FLAT, _ROUND)
 
 
 def translucent(colour: str, opacity: float) -> QColor:
@@ -34,7 +34,7 @@ def draw_text(
 ) -> None:
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), text)
+    painter.drawText(box, int(align) | _UNCLIPPED, text)
 
 
 def draw_pill(painter: QPainter, box: QRectF, outline: QPen, fill: str | QColor, radius: float) -> None:

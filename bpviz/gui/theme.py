@@ -1,6 +1,7 @@
 """The colours of the light and dark themes, and the style sheet made from them."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ class Theme:
 
     def tint(self, colour: str, strength: float) -> QColor:
         """An opaque mix of the card's colour and this one."""
-        return QColor(*(int(part) for part in rgb(self.card) + strength * (rgb(colour) - rgb(self.card))))
+        return _mix(self.card, colour, round(strength, 2))
 
     def wash(self, colours: Array, strength: Array) -> NDArray[np.uint8]:
         """Pixels between the card's colour and `colours`, which has a last axis of red, green and blue."""
@@ -43,10 +44,8 @@ class Theme:
 
     def signed_wash(self, values: Array, strength: float) -> NDArray[np.uint8]:
         """Orange at −1, the card's colour at 0, blue at 1."""
-        levels = np.linspace(-1, 1, 255)
-        colours = np.where(levels[:, None] < 0, rgb(self.negative), rgb(self.positive))
-        table = self.wash(colours, strength * abs(levels))
-        return table.take((np.clip(np.nan_to_num(values), -1, 1) * 127 + 127.5).astype(np.intp), axis=0)
+        levels = np.where(np.isnan(values), 0.0, np.clip(values, -1, 1))
+        return np.asarray(_signed_shades(self, strength).take((levels * 127 + 127.5).astype(np.intp), axis=0))
 
 
 LIGHT = Theme(
@@ -83,6 +82,18 @@ DARK = Theme(
 
 def rgb(colour: str) -> Array:
     return np.array(list(bytes.fromhex(colour[1:])), dtype=np.float64)
+
+
+@cache
+def _mix(base: str, colour: str, strength: float) -> QColor:
+    return QColor(*(int(part) for part in rgb(base) + strength * (rgb(colour) - rgb(base))))
+
+
+@cache
+def _signed_shades(theme: Theme, strength: float) -> NDArray[np.uint8]:
+    levels = np.linspace(-1, 1, 255)
+    colours = np.where(levels[:, None] < 0, rgb(theme.negative), rgb(theme.positive))
+    return theme.wash(colours, strength * abs(levels))
 
 
 def to_image(pixels: NDArray[np.uint8]) -> QImage:

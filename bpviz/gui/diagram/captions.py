@@ -15,10 +15,10 @@ from bpviz.training.steps import Kind
 
 class Showing(Enum):
     WEIGHT = "weight θ"
-    RETURNED = "θ·δ going back"
-    GRADIENT = "gradient δ·z"
-    BATCH_SUM = "batch sum G"
-    UPDATE = "old → new θ"
+    RETURNED = "θ·δ"
+    GRADIENT = "∂E/∂θ"
+    BATCH_SUM = "sum G"
+    UPDATE = "old → new"
 
 
 class Tone(Enum):

@@ -15,6 +15,7 @@ from bpviz.nn.arrays import Array, Indices
 from bpviz.training.steps import Kind
 
 _MAX_WIDE = 130  # wide antialiased lines are slow, so past this many they are thin and batched
+_MAX_LIT = 30
 MAX_DRAWN = 3000
 _SHADES = 4
 
@@ -38,8 +39,8 @@ class EdgePainter:
             self._thin(
                 painter, self._in_sight(np.arange(len(weights)), sizes, visible), weights, sizes, strength
             )
-        if len(lit) > _MAX_WIDE:
-            self._thin(painter, self._in_sight(lit, sizes, visible), weights, sizes, 1.0)
+        if len(lit) > _MAX_LIT:
+            self._thin(painter, self._in_sight(lit, sizes, visible), weights, sizes, 3.0)
             return
         few = len(lit) <= 16
         if few:

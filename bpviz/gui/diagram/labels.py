@@ -14,6 +14,7 @@ from bpviz.gui.look import text_width
 from bpviz.nn.arrays import Array
 
 _MAX_LABELS = 120
+_MAX_SQUEEZED = 26  # a 3-4-2 network; past it, labels off their edges' centres would only confuse
 _MAX_IN_FOCUS = 24
 
 
@@ -41,8 +42,12 @@ class Labeller:
             count <= _MAX_LABELS
             and count * self._size[0] * self._size[1] < 0.4 * layout.width * layout.height
         ):
-            self._placer = self._placer_for(layout.segments, QRectF(0, 0, layout.width, layout.height))
-            self._home = self._placer.place_all(np.tile(self._size, (count, 1)), sweeps=25)
+            whole = QRectF(0, 0, layout.width, layout.height)
+            for sideways in (0.0, 0.25 * self._size[0])[: 1 + (count <= _MAX_SQUEEZED)]:
+                self._placer = self._placer_for(layout.segments, whole, sideways)
+                self._home = self._placer.place_all(np.tile(self._size, (count, 1)), sweeps=16)
+                if self._home:
+                    break
             self._edges = [layout.edge(index) for index in range(count)]
 
     @property
@@ -109,12 +114,12 @@ class Labeller:
         in_sight = np.flatnonzero(((ys > visible.top()) & (ys < visible.bottom())).all(axis=1))
         return [edges[index] for index in in_sight] if len(in_sight) <= _MAX_IN_FOCUS else []
 
-    def _placer_for(self, segments: Array, bounds: QRectF) -> Placer:
+    def _placer_for(self, segments: Array, bounds: QRectF, sideways: float = 0.0) -> Placer:
         width, height = self._layout.metrics.corner
         corner = [bounds.right() - width, bounds.bottom() - height, bounds.right(), bounds.bottom()]
         obstacles = np.vstack([self._layout.obstacles, corner])
         limits = (bounds.left(), bounds.top(), bounds.right(), bounds.bottom())
-        return Placer(segments, obstacles, limits, clearance=1.3 * self._size[1])
+        return Placer(segments, obstacles, limits, 1.3 * self._size[1], sideways)
 
     def _sizes(self, texts: list[str]) -> Array:
         """A lead is measured as it is, rounded up so that placements can be used again."""

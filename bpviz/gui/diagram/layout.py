@@ -18,7 +18,7 @@ class Form(Enum):
     STACKED = auto()  # above and below
     ROW = auto()  # both below
     SIDES = auto()  # left and right
-    VALUE = auto()  # z alone
+    VALUE = auto()  # no a; δ inside, if there are two lines
     DOT = auto()  # no text
 
 
@@ -77,8 +77,10 @@ class Layout:
         em, last = metrics.em, network.depth
         has_constant = network.bias != "none"
         top, error_height = 0.45 * em, 1.3 * em
-        reserved = [2.3 * em * has_constant] * last + [metrics.corner[1] + error_height]
-        spans = [max(height - top - below - 0.15 * em, 1.0) for below in reserved]
+        reserved = np.array([2.3 * em * has_constant] * last + [error_height])
+        rough_xs = np.linspace(metrics.left_notes + 3 * em, width - metrics.right_notes - 2 * em, last + 1)
+        reserved += metrics.corner[1] * (rough_xs + 2 * em > width - metrics.corner[0])
+        spans = [max(height - top - below - 0.15 * em, 1.0) for below in reserved.tolist()]
         slots = [min(span / units, 10.5 * em) for span, units in zip(spans, network.sizes, strict=True)]
 
         ends = (max(metrics.input_width, 4 * em) + max(metrics.value_width, 4 * em)) / 2
@@ -86,10 +88,11 @@ class Layout:
         fits = [self._fit(slot, gap, has_tags=index > 0) for index, slot in enumerate(slots)]
         largest = min((size for _, size in fits if size >= 3.2 * em), default=4.6 * em)
         heights = [min(size, largest) for _, size in fits]
-        widths = [
-            max(size, 4.0 if form is Form.DOT else metrics.value_width if index else metrics.input_width)
-            for index, ((form, _), size) in enumerate(zip(fits, heights, strict=True))
+        least = [
+            {Form.DOT: 4.0, Form.VALUE: metrics.tag_width}.get(form, metrics.value_width) for form, _ in fits
         ]
+        least[0] = 4.0 if fits[0][0] is Form.DOT else metrics.input_width
+        widths = [max(pair) for pair in zip(least, heights, strict=True)]
 
         left = 0.8 * em + metrics.left_notes + widths[0] / 2
         out_half = widths[-1] / 2 + (metrics.tag_width + 3) * (fits[-1][0] is Form.SIDES)
@@ -124,7 +127,7 @@ class Layout:
             (Form.STACKED, 2 * tag + 0.8 * em, 3.7 * em, max(body, m.tag_width)),
             (Form.ROW, tag + 0.8 * em, 3.2 * em, 2 * m.tag_width + 2),
             (Form.SIDES, 0.25 * em, 1.4 * em, max(body, 4.6 * em) + 2 * m.tag_width + 6),
-            (Form.VALUE, 0.25 * em, 1.4 * em, body),
+            (Form.VALUE, 0.25 * em, 1.4 * em, max(body, m.tag_width) if has_tags else body),
         ):
             if (has_tags or form is Form.VALUE) and slot - spare >= least and width + em <= gap:
                 return form, min(slot - spare, 4.6 * em, max(gap - em, least))

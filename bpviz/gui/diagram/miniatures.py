@@ -23,7 +23,7 @@ class Miniatures:
         if theta is not self._theta:
             self._theta = theta
             self._values = [each.z for each in evaluate(self.network, theta, self._grid).layers]
-        values = np.nan_to_num(self._values[layer][unit], posinf=0, neginf=0)
+        values = self._values[layer][unit]
         if layer == self.network.depth - 1 and len(self.data.classes) == 2 and self.network.outputs == 1:
             values = values - self.data.threshold
             values = np.clip(values / (1 - self.data.threshold), -1, 1)

@@ -14,14 +14,19 @@ class Placer:
     """For one set of edges. A placement is, for each edge, the number of its spot, or −1 for no label."""
 
     def __init__(
-        self, segments: Array, obstacles: Array, bounds: tuple[float, ...], clearance: float
+        self, segments: Array, obstacles: Array, bounds: tuple[float, ...], clearance: float, sideways: float
     ) -> None:
+        """A label may also sit `sideways` pixels left or right, with its edge still passing through it."""
         self._obstacles, self._bounds = obstacles, bounds
         tails, heads = segments[:, None, :2], segments[:, None, 2:]
-        self.spots: Array = tails + _ALONG[None, :, None] * (heads - tails)
+        shifts = [0.0, -sideways, sideways] if sideways else [0.0]
+        along, aside = np.tile(_ALONG, len(shifts)), np.repeat(shifts, len(_ALONG))
+        self.spots: Array = tails + along[None, :, None] * (heads - tails) + aside[:, None] * [1, 0]
         # A label near another edge could be read as that edge's.
         nearness = np.clip(1 - distances(self.spots.reshape(-1, 2), segments) / clearance, 0, 1)
-        self._unclear = nearness.sum(axis=1).reshape(len(segments), -1) - 1 + 0.9 * abs(_ALONG - 0.5)
+        self._unclear = (
+            nearness.sum(axis=1).reshape(len(segments), -1) - 1 + 0.9 * abs(along - 0.5) + 1.5 * (aside != 0)
+        )
 
     def place_all(self, sizes: Array, sweeps: int, start: list[int] | None = None) -> list[int] | None:
         """None if no way is found. From `start`, labels move only as far as they must."""
@@ -29,7 +34,8 @@ class Placer:
         if not np.isfinite(costs).any(axis=1).all():
             return None
         if start is not None:
-            costs = 0.3 * costs + 0.05 * abs(np.arange(len(_ALONG)) - np.array(start)[:, None])
+            home = self.spots[np.arange(len(start)), start]
+            costs = 0.3 * costs + 0.015 * np.linalg.norm(self.spots - home[:, None], axis=2)
         chosen: list[int] = start[:] if start else costs.argmin(axis=1).tolist()
         count = len(sizes)
         centres = self.spots[np.arange(count), chosen]

@@ -76,9 +76,9 @@ class UnitPainter:
             for unit in np.flatnonzero(in_sight).tolist():
                 lit = (index, unit) in self._active or (index, unit) == hovered
                 (self._dot if column.form is Form.DOT else self._unit)(index, column, unit, lit)
-                if index:
-                    self._tags(index - 1, column, unit)
                 if column.form is not Form.DOT:
+                    if index:
+                        self._tags(index - 1, column, unit)
                     self._notes(index, column, unit)
             if box := column.constant:
                 draw_pill(self._painter, box, pen(self._theme.muted, 1.2), self._theme.card, box.width() / 5)
@@ -92,15 +92,19 @@ class UnitPainter:
     def _dot(self, index: int, column: Column, unit: int, lit: bool) -> None:
         theme, value = self._theme, self._value(index, unit)
         fill = theme.tint(theme.sign(value), min(1.0, abs(value))) if value else QColor(theme.card)
+        if column.height < 7 and not lit:  # too small to look round
+            self._painter.fillRect(column.body(unit), fill if value else theme.faint)
+            return
         grow = 2.0 * lit
-        outline = pen(theme.accent, 2.5) if lit else pen(theme.muted, 1 if column.height > 4 else 0.3)
+        outline = pen(theme.accent, 2.5) if lit else pen(theme.muted)
         draw_pill(
             self._painter, column.body(unit).adjusted(-grow, -grow, grow, grow), outline, fill, column.height
         )
 
     def _unit(self, index: int, column: Column, unit: int, lit: bool) -> None:
         painter, theme, em = self._painter, self._theme, self._look.em
-        body, radius = column.body(unit), column.height / 2
+        body = column.body(unit)
+        radius = column.height / (3.2 if index and column.form is Form.VALUE else 2)
         painter.setBrush(QColor(theme.card))
         if self._miniatures and index:
             strength = 0.2 if self._active and not lit else 0.34
@@ -117,9 +121,23 @@ class UnitPainter:
 
         value = show(self._value(index, unit), self._look.digits, narrow=True)
         place = QRectF(body)
-        if column.height >= 2.7 * em:
+        two_lines = column.height >= 2.45 * em
+        delta = self._moment.delta(index - 1, unit) if index and column.form is Form.VALUE else None
+        if two_lines and delta is not None:
+            text = f"δ {show(delta, self._look.digits, narrow=True)}"
+            draw_text(
+                painter, body.translated(0, 0.4 * em), text, figure_font(self._look.small, True), theme.accent
+            )
+            place.translate(0, -0.58 * em)
+        elif two_lines:
             name = plain(self._notation.z(index - 1, unit))
-            draw_text(painter, body.translated(0, -0.72 * em), name, text_font(em), theme.ink)
+            draw_text(
+                painter,
+                body.translated(0, -min(0.72 * em, 0.24 * column.height)),
+                name,
+                text_font(em),
+                theme.ink,
+            )
             place.translate(0, 0.42 * em)
         fits = text_width(figure_font(em, True), value) <= column.width - 0.3 * em
         font = figure_font(em if fits and self._look.digits < 6 else self._look.small, True)

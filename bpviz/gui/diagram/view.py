@@ -1,8 +1,21 @@
 """The diagram's widget: zoom, pan and hover."""
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+from collections.abc import Callable
+
+from PySide6.QtCore import (
+    QEasingCurve,
+    QEvent,
+    QPoint,
+    QPointF,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
 
 from bpviz.gui.diagram import readout
 from bpviz.gui.diagram.captions import Captions, Showing
@@ -18,6 +31,7 @@ from bpviz.gui.properties import configure
 from bpviz.workspace.workspace import Workspace
 
 PICKS = (None, *Showing)
+_PICKER = (13.6, 1.8)  # its size, in ems
 
 
 class Diagram(QWidget):
@@ -42,20 +56,16 @@ class Diagram(QWidget):
         self._hovered_edge: Edge | None = None
         self._miniatures: Miniatures | None = None
         self._arranged_for: object = None
+        self._layers: dict[object, QPixmap] = {}
         self.captions = Captions(workspace.moment, look.digits, None)
         self._pulse = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=380)
         self._pulse.setEasingCurve(QEasingCurve.Type.InOutSine)
         self._pulse.valueChanged.connect(self._repaint)
 
         self.picker = Choice(look, "Edges show", lambda index: self.set_pick(PICKS[index]))
-        self.picker.addItems(["by phase", *(showing.value for showing in Showing)])
+        self.picker.addItems(["by phase", *(f"edges: {showing.value}" for showing in Showing)])
         self.picker.setToolTip("What the labels on the edges show")
-        self._corner = QWidget(self)
-        row = QHBoxLayout(self._corner)
-        row.setContentsMargins(0, 2, 8, 6)
-        self._legend = configure(QLabel(), objectName="muted")
-        row.addWidget(self._legend)
-        row.addWidget(self.picker)
+        self.picker.setParent(self)
 
     def set_pick(self, pick: Showing | None) -> None:
         self.pick = pick
@@ -75,12 +85,11 @@ class Diagram(QWidget):
             self.zoom, self.offset = 1.0, QPointF()
         if (moment, self._look.digits, self.pick) != (old.moment, old.digits, old.pick):
             self.captions = Captions(moment, self._look.digits, self.pick)
-            self.update()
+            self._invalidate()
         self.picker.setCurrentIndex(PICKS.index(self.pick))
-        self._legend.setText("Edges" if self.pick else f"Edges: {self.captions.showing.value}")
+        following = Captions(moment, 0, None).showing.value
+        self.picker.setItemText(0, f"edges, auto: {following}")
         self._arrange()
-        self._corner.adjustSize()
-        self._corner.move(self.width() - self._corner.width(), self.height() - self._corner.height())
         if (moment.trace, moment.sample, moment.done) != (
             old.moment.trace,
             old.moment.sample,
@@ -99,7 +108,11 @@ class Diagram(QWidget):
         if key == self._arranged_for:
             return
         self._arranged_for = key
-        metrics = metrics_for(moment, look, (19 * em, 2.4 * em))
+        metrics = metrics_for(moment, look, (_PICKER[0] * em + 8, _PICKER[1] * em + 8))
+        size = QSize(round(_PICKER[0] * em), round(_PICKER[1] * em))
+        self.picker.setGeometry(
+            QRect(QPoint(self.width() - size.width() - 6, self.height() - size.height() - 6), size)
+        )
         wide = max(self._roomy_width() / max(self.width(), 1), 1.0)
         self.layout_now = Layout(
             network, self.width() * min(self.zoom, wide), self.height() * self.zoom, metrics
@@ -126,7 +139,7 @@ class Diagram(QWidget):
     def _pan_to(self, offset: QPointF) -> None:
         spare_x, spare_y = self.layout_now.width - self.width(), self.layout_now.height - self.height()
         self.offset = QPointF(min(max(offset.x(), 0), spare_x), min(max(offset.y(), 0), spare_y))
-        self.update()
+        self._invalidate()
 
     def _hovered_edges(self) -> list[Edge]:
         if self._hovered_unit is None:
@@ -155,7 +168,7 @@ class Diagram(QWidget):
                 if len(self.layout_now.segments) > MAX_DRAWN:
                     text += f" Only the {MAX_DRAWN:,} strongest edges in sight are drawn."
         if before != (self._hovered_unit, self._hovered_edge):
-            self.update()
+            self._invalidate()
         self.pointed.emit(text)
 
     def _edge_at(self, at: QPointF) -> Edge | None:
@@ -168,18 +181,43 @@ class Diagram(QWidget):
     def _repaint(self) -> None:
         self.update()
 
+    def _invalidate(self) -> None:
+        self._layers.clear()
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        captions, visible, hovered = self.captions, self.visible, self._hovered_edges()
-        self.labels = self._labeller.labels(captions, hovered, visible)
-        running = self._pulse.state() == QVariantAnimation.State.Running
+        moving = self._pulse.state() == QVariantAnimation.State.Running
         with painter_on(self) as painter:
             painter.translate(-self.offset)
-            self._edge_painter.paint(painter, captions, hovered, visible)
-            self._edge_painter.paint_flow(painter, captions, self._pulse.currentValue() if running else 1.0)
-            units = UnitPainter(painter, self.layout_now, captions, self._look, self._miniatures)
-            units.paint(visible, self._hovered_unit)
-            self._edge_painter.paint_labels(painter, self.labels, captions, hovered)
-        self.written = units.written
+            self._paint_layer(painter, self._paint_edges, moving)
+            self._edge_painter.paint_flow(
+                painter, self.captions, self._pulse.currentValue() if moving else 1.0
+            )
+            self._paint_layer(painter, self._paint_units_and_labels, moving)
+
+    def _paint_layer(self, painter: QPainter, paint: Callable[[QPainter], None], keep: bool) -> None:
+        """While the pulse moves, what lies under and over it is kept, so that it never delays a key."""
+        if not keep:
+            paint(painter)
+            return
+        if paint not in self._layers:
+            picture = self._layers[paint] = QPixmap(self.size() * self.devicePixelRatio())
+            picture.setDevicePixelRatio(self.devicePixelRatio())
+            picture.fill(Qt.GlobalColor.transparent)
+            with painter_on(picture) as inner:
+                inner.translate(-self.offset)
+                paint(inner)
+        painter.drawPixmap(self.offset, self._layers[paint])
+
+    def _paint_edges(self, painter: QPainter) -> None:
+        self._edge_painter.paint(painter, self.captions, self._hovered_edges(), self.visible)
+
+    def _paint_units_and_labels(self, painter: QPainter) -> None:
+        units = UnitPainter(painter, self.layout_now, self.captions, self._look, self._miniatures)
+        units.paint(self.visible, self._hovered_unit)
+        hovered = self._hovered_edges()
+        self.labels, self.written = self._labeller.labels(self.captions, hovered, self.visible), units.written
+        self._edge_painter.paint_labels(painter, self.labels, self.captions, hovered)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

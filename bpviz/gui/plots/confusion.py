@@ -32,8 +32,8 @@ class Confusion(QWidget):
         size = len(data.classes)
         rows = (data.x_validation, data.y_validation) if held_out else (data.x, data.y)
         self.names = data.classes
-        self.counts = np.bincount(cells(*rows).astype(np.intp), minlength=size * size).reshape(size, size)
         self.ringed = divmod(int(cells(data.x[row : row + 1], data.y[row : row + 1])[0]), size)
+        self.counts = np.bincount(cells(*rows).astype(np.intp), minlength=size * size).reshape(size, size)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -62,7 +62,7 @@ class Confusion(QWidget):
                     painter, QRectF(0, cell(index, 0).top(), left - 6, height), side, words, theme.ink, RIGHT
                 )
             painter.fillRect(cell(0, 0).united(cell(size - 1, size - 1)), theme.tint(theme.faint, 0.12))
-            for true, given in zip(*np.nonzero(self.counts if size > 12 else self.counts + 1), strict=True):
+            for true, given in zip(*np.nonzero(self.counts if size > 5 else self.counts + 1), strict=True):
                 box, count = cell(true, given), int(self.counts[true, given])
                 if count:
                     colour = theme.positive if true == given else theme.negative

@@ -1,0 +1,32 @@
+"""The real window under Xvfb at 1280×720: redraws, training speed, key to picture, and memory."""
+
+import json
+import subprocess
+import sys
+import tempfile
+
+from tests.benchmarks.row import Row
+from tests.display import virtual_display
+
+CASES = {"course": "first example", "moons": "two moons", "large": "64-32-10"}
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as profile, virtual_display(profile) as environment:
+
+        def probe(case):
+            command = [sys.executable, "-m", "tests.benchmarks.window_probe", case]
+            return json.loads(
+                subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+            )
+
+        bare = probe("bare")["redraws"]
+        for case, name in CASES.items():
+            seen = probe(case)
+            yield Row(f"{name}: redraws, default pace", "1/s", seen["redraws"], bare, 0.5)
+            yield Row(f"{name}: redraws, full speed", "1/s", seen["redraws_at_full_speed"], bare, 0.5)
+            yield Row(
+                f"{name}: training, against train", "epochs/s", seen["speed"], seen["command_speed"], 0.5
+            )
+            yield Row(f"{name}: key to picture, slowest", "ms", seen["slowest_step"], None, 50, at_most=True)
+            yield Row(f"{name}: memory, both processes", "MB", seen["memory"], None, 400, at_most=True)
