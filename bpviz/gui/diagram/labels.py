@@ -67,11 +67,9 @@ class Labeller:
                     for edge, caption in zip(self._edges, said, strict=True)
                 ]
                 if chosen := self._try(texts):
-                    return self._build(
-                        self._edges, said, texts, self._placer.spots[range(len(chosen)), chosen]
-                    )
+                    return self._build(self._edges, said, texts, self._placer.places(chosen))
         texts = [_text(caption, "") for caption in said]
-        return self._build(self._edges, said, texts, self._placer.spots[range(len(texts)), self._home])
+        return self._build(self._edges, said, texts, self._placer.places(self._home))
 
     def _try(self, texts: list[str]) -> list[int] | None:
         sizes = self._sizes(texts)
@@ -97,11 +95,7 @@ class Labeller:
             placer = self._placer_for(
                 self._layout.segments[[self._layout.index(edge) for edge in edges]], visible
             )
-            chosen = np.array(placer.place_some(sizes))
-            self._focused = (
-                key,
-                np.where(chosen[:, None] < 0, np.nan, placer.spots[range(len(edges)), chosen]),
-            )
+            self._focused = (key, placer.places(placer.place_some(sizes)))
         return self._build(edges, said, texts, self._focused[1])
 
     def _legible(self, edges: list[Edge], visible: QRectF) -> list[Edge]:
@@ -136,15 +130,17 @@ class Labeller:
         return width, self._size[1] * (1.85 if len(lines) > 1 else 1)
 
     def _build(
-        self, edges: list[Edge], said: list[Caption | None], texts: list[str], centres: Array
+        self, edges: list[Edge], said: list[Caption | None], texts: list[str], spots: Array
     ) -> list[Label]:
         labels = []
-        for edge, caption, text, (x, y) in zip(edges, said, texts, centres.tolist(), strict=True):
+        for edge, caption, text, (x, y, aside) in zip(edges, said, texts, spots.tolist(), strict=True):
             if caption and not np.isnan(x):
                 width, height = self._measure(text)
                 width = (
                     max(width, height) if " " in text else min(max(width + 4, 1.4 * height), self._size[0])
                 )
+                spare = max(self._size[0] - width, 0) / 2  # a short label goes back towards its edge
+                x -= min(max(aside, -spare), spare)
                 labels.append(
                     Label(edge, QRectF(x - width / 2, y - height / 2, width, height), text, caption)
                 )

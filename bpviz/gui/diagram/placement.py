@@ -22,6 +22,7 @@ class Placer:
         shifts = [0.0, -sideways, sideways] if sideways else [0.0]
         along, aside = np.tile(_ALONG, len(shifts)), np.repeat(shifts, len(_ALONG))
         self.spots: Array = tails + along[None, :, None] * (heads - tails) + aside[:, None] * [1, 0]
+        self._aside = aside
         # A label near another edge could be read as that edge's.
         nearness = np.clip(1 - distances(self.spots.reshape(-1, 2), segments) / clearance, 0, 1)
         self._unclear = (
@@ -65,6 +66,11 @@ class Placer:
             if chosen[-1] >= 0:
                 centres[label] = self.spots[label, chosen[-1]]
         return chosen
+
+    def places(self, chosen: list[int]) -> Array:
+        """x, y and the shift off the edge, for each label; NaN where there is none."""
+        places = np.column_stack([self.spots[range(len(chosen)), chosen], self._aside[chosen]])
+        return np.where(np.array(chosen)[:, None] < 0, np.nan, places)
 
     def _costs(self, sizes: Array) -> Array:
         half = sizes[:, None, :] / 2 + _GAP

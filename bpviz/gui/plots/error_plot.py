@@ -113,7 +113,7 @@ class ErrorPlot(Page):
         rows, ghost_rows = self._rows(run.history.scores), self._rows(ghost.scores) if ghost else []
         # A long ghost must not squeeze the new run into a corner.
         ghost_epochs = min(len(ghost_rows[0]) - 1, max(4 * run.history.epochs, 500)) if ghost_rows else 0
-        x = (0.0, curves.epoch_limit(max(run.history.epochs, now, ghost_epochs)))
+        x = (0.0, 1.04 * curves.epoch_limit(max(run.history.epochs, now, ghost_epochs)))
         if plot.zoomed:
             x = tuple(plot.box.viewRange()[0])
         buckets = max(plot.width() // 3, 20)
