@@ -1,0 +1,41 @@
+import sys
+
+import numpy as np
+import psutil
+import pytest
+from PySide6.QtCore import QSettings
+
+from bpviz.gui.app import prepare
+from tests.gui.driving import User
+
+
+def pytest_itemcollected(item):
+    """Any warning from Qt fails a test, except the offscreen platform's about itself."""
+    item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support"))
+
+
+@pytest.fixture
+def launch(qapp, qtbot, tmp_path, monkeypatch):
+    """Opens a window on an example's name or a project file's content, and gives its user.
+
+    Settings and logs go under `tmp_path`. Each window is closed afterwards, and must leave no process.
+    """
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "config"))
+    known = set(psutil.Process().children())
+    users = []
+
+    def open_window(project="course", size=(1280, 720)):
+        users.append(User(qtbot, project, size))
+        return users[-1]
+
+    with np.errstate():
+        prepare(qapp)
+        yield open_window
+        for user in users:
+            user.leave()
+    leaked = set(psutil.Process().children()) - known
+    for process in leaked:
+        process.kill()
+    assert not leaked

@@ -1,0 +1,363 @@
+"""A user of the window. Only this module knows how the window is put together.
+
+Keys, clicks and the wheel enter at the top-level window, as the system's do, so Qt itself decides on
+focus, shortcuts and hover.
+"""
+
+from itertools import combinations
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
+
+from bpviz.files.examples import read_example
+from bpviz.files.reading import build_project
+from bpviz.gui.failures import report_failures
+from bpviz.gui.window import Window
+
+ALPHA, DECAY, WIDTH = "Learning rate  α", "Weight decay  λ", "Hidden units  M"
+ALT, NO_MODIFIER = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.NoModifier
+_LEFT = Qt.MouseButton.LeftButton
+_PATIENCE = 60_000  # milliseconds; only a failing test waits this long
+
+
+def project_of(project):
+    """From an example's name, or from the content of a file."""
+    return read_example(project) if isinstance(project, str) else build_project({"bpviz": 1, **project})
+
+
+def random_rows(sizes, rows=4, **network):
+    """The content of a regression project with layers of these sizes."""
+    random = np.random.default_rng(0)
+    x, y = (random.normal(size=(rows, width)).tolist() for width in (sizes[0], sizes[-1]))
+    return {"network": {"hidden": list(sizes[1:-1]), **network}, "data": {"x": x, "y": y}}
+
+
+def pixels(widget):
+    """Rows of red, green and blue, in device pixels."""
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    flat = np.frombuffer(image.constBits(), np.uint8)
+    return flat.reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+
+def coloured(picture, colour, within=40):
+    """Which pixels have about this colour."""
+    return abs(picture - QColor(colour).getRgb()[:3]).max(axis=2) <= within
+
+
+def overlaps(boxes):
+    """The pairs of names whose boxes share more than a rounding error."""
+    return [
+        (first, second)
+        for (first, one), (second, other) in combinations(boxes, 2)
+        if one.adjusted(0.25, 0.25, -0.25, -0.25).intersects(other)
+    ]
+
+
+class User:
+    def __init__(self, qtbot, project, size):
+        self._qtbot = qtbot
+        self.window = Window(project_of(project))
+        self.workspace, self.look = self.window.workspace, self.window.look
+        self.window.resize(*size)
+        self.window.show()
+        self.come_back()
+        self.point_away()
+
+    def leave(self):
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def come_back(self):
+        """With no window manager, nothing else gives the keyboard back after a dialog."""
+        self.window.activateWindow()
+        self.wait_until(self.window.isActiveWindow)
+
+    def report_failures(self):
+        """As the real program does. Otherwise an exception in a slot fails the test."""
+        report_failures(self.workspace)
+
+    # Waiting
+
+    def settle(self):
+        for _ in range(3):  # the change, the redraw that it asks for, and the paint
+            QApplication.processEvents()
+
+    def wait_until(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=_PATIENCE)
+        self.settle()
+
+    def wait_for_epoch(self, epoch):
+        self.wait_until(lambda: self.position.epoch >= epoch or not self.training)
+        assert self.position.epoch >= epoch, self.notice
+
+    # The keyboard
+
+    def press(self, *keys, times=1):
+        """Keys are written as in a menu: "Right", "Ctrl+Z"."""
+        for key in keys * times:
+            both = QKeySequence(key)[0]
+            QTest.keyClick(self.window.windowHandle(), both.key(), both.keyboardModifiers())
+            self.settle()
+
+    def type(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+        self.settle()
+
+    def tab_to(self, widget):
+        for _ in range(100):
+            self.press("Tab")
+            if widget.hasFocus():
+                return
+        raise AssertionError(f"Tab never reaches {widget.accessibleName() or widget}")
+
+    # The mouse. `at` is a point of the widget, by default its middle.
+
+    def _aim(self, widget, at):
+        top, at = widget.window(), widget.rect().center() if at is None else QPointF(at).toPoint()
+        return top.windowHandle(), widget.mapTo(top, at)
+
+    def point(self, widget, at=None):
+        QTest.mouseMove(*self._aim(widget, at), 0)
+        self.settle()
+
+    def point_away(self):
+        self.point(self.window, QPoint(self.window.width() - 2, 2))
+
+    def click(self, widget, at=None, double=False):
+        handle, point = self._aim(widget, at)
+        self.point(widget, at)
+        (QTest.mouseDClick if double else QTest.mouseClick)(handle, _LEFT, NO_MODIFIER, point)
+        self.settle()
+
+    def drag(self, widget, points, between=lambda: None):
+        handle, first = self._aim(widget, points[0])
+        self.point(widget, points[0])
+        QTest.mousePress(handle, _LEFT, NO_MODIFIER, first)
+        for point in points[1:]:
+            between()
+            self.point(widget, point)
+        QTest.mouseRelease(handle, _LEFT, NO_MODIFIER, self._aim(widget, points[-1])[1])
+        self.settle()
+
+    def wheel(self, widget, notches, at=None, modifier=NO_MODIFIER):
+        handle, point = self._aim(widget, at)
+        self.point(widget, at)
+        QTest.wheelEvent(handle, QPointF(point), QPoint(0, 120 * notches), QPoint(), modifier)
+        self.settle()
+
+    # Controls, by the names on screen
+
+    @property
+    def settings(self):
+        sections = self.window.side_panel.sections
+        return {name: setting for section in sections for name, setting in section.settings.items()}
+
+    def control(self, name):
+        """A setting's field, list or switch, brought into sight as a user would bring it."""
+        if name in (others := {"Pace": self.window.toolbar.pace, "Edges": self.window.diagram.picker}):
+            return others[name]
+        panel, setting = self.window.side_panel, self.settings[name]
+        if not setting.isVisible():
+            more = next(each for each in panel.sections if name in each.settings).more_button
+            panel.scroll_area.ensureWidgetVisible(more)
+            self.click(more)
+        panel.scroll_area.ensureWidgetVisible(setting, 0, 20)
+        return setting.control
+
+    def slider(self, name):
+        self.control(name)
+        return self.settings[name].slider
+
+    def button(self, name):
+        """Of the toolbar by its command's name, a phase by its number, or a tab by its text."""
+        tabs = {text: tab for pane in self.window.panes for text, tab in pane.tabs.items()}
+        phases = dict(enumerate(self.window.phase_bar.buttons, 1))
+        others = {"log": self.window.error_plot.log_switch, "offer": self.window.footer.offer}
+        return (self.window.toolbar.buttons | tabs | phases | others)[name]
+
+    def value(self, name):
+        control = self.settings[name].control
+        if isinstance(control, QLineEdit):
+            return control.text()
+        return control.currentText() if hasattr(control, "currentText") else control.isChecked()
+
+    def enter(self, name, text):
+        self.click(self.control(name))
+        self.type(text)
+        self.press("Return")
+
+    def choose(self, name, text):
+        choice = self.control(name)
+        index = choice.model().index(choice.findText(text), 0)
+        assert index.isValid(), f"{name} does not offer {text}"
+        self.click(choice)
+        view = choice.view()
+        self.wait_until(view.isVisible)
+        view.scrollTo(index)
+        self.point(view.viewport(), view.visualRect(index).center() + QPoint(12, 0))
+        self.click(view.viewport(), view.visualRect(index).center())
+        self.wait_until(lambda: not view.isVisible())
+        self.come_back()
+
+    def slide(self, name, *shares, between=lambda: None):
+        """One drag through these shares of a slider's length."""
+        slider = self.slider(name)
+        points = [QPointF(2 + share * (slider.width() - 4), slider.height() / 2) for share in shares]
+        self.drag(slider, points, between)
+
+    @property
+    def commands(self):
+        return self.window.menus.actions
+
+    def command(self, name):
+        """As from its menu."""
+        self.commands[name].trigger()
+        self.settle()
+
+    def dialogs(self):
+        return [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+
+    def open_file(self, path):
+        self.press("Ctrl+O")
+        dialog = self.window.findChild(QFileDialog)
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+        self.wait_until(lambda: not self.dialogs())
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.come_back()
+
+    # The run
+
+    @property
+    def position(self):
+        return self.workspace.position
+
+    @property
+    def training(self):
+        return self.workspace.training
+
+    @property
+    def training_process_id(self):
+        return self.window.driver.process.processId()
+
+    def train_to(self, epoch):
+        """Pauses at this epoch or soon after."""
+        self.press("Space")
+        self.wait_for_epoch(epoch)
+        self.press("Space")
+
+    # What is on screen
+
+    def view(self, name):
+        window = self.window
+        return {
+            "diagram": window.diagram,
+            "card": window.card,
+            "curve": window.card.curve_view,
+            "fit": window.fit_plot.plot,
+            "confusion": window.fit_plot.confusion,
+            "weights": window.weights_map,
+            "error": window.error_plot.plot,
+            "error legend": window.error_plot.legend,
+            "accuracy": window.accuracy_plot.plot,
+            "toolbar": window.toolbar,
+            "title": window.toolbar.title,
+            "phases": window.phase_bar,
+            "settings": window.side_panel,
+            "footer": window.footer,
+            "message": window.footer.message,
+        }[name]
+
+    @property
+    def notice(self):
+        footer = self.window.footer
+        return footer.message.text() if footer.notice.isVisible() else ""
+
+    @property
+    def hint(self):
+        hint = self.window.footer.hint
+        return hint.text if hint.isVisible() else ""
+
+    @property
+    def status(self):
+        return self.window.toolbar.status.text
+
+    @property
+    def card(self):
+        """The sentence, then each formula, as plain text."""
+        return self.window.card.accessibleDescription().split("\n")
+
+    @property
+    def card_is_whole(self):
+        """Nothing is cut off at the right, and nothing needs scrolling."""
+        sheet = self.window.card.sheet
+        room = sheet.parentWidget()
+        return sheet.formulas.width <= sheet.width() <= room.width() and sheet.height() <= room.height()
+
+    @property
+    def marks(self):
+        return self.window.error_plot.marks.marks
+
+    @property
+    def edge_labels(self):
+        """As last painted, by (layer, head, tail); the constant unit is the last tail."""
+        return {tuple(label.edge): label.text.replace("\n", " ") for label in self.window.diagram.labels}
+
+    @property
+    def unit_texts(self):
+        return [writing.text for writing in self.window.diagram.written]
+
+    @property
+    def diagram_view(self):
+        """The zoom, and the part of the zoomed diagram that is in sight."""
+        return self.window.diagram.zoom, self.window.diagram.visible
+
+    def label_point(self, edge):
+        diagram = self.window.diagram
+        return next(label.box.center() for label in diagram.labels if label.edge == edge) - diagram.offset
+
+    def unit_point(self, column, unit):
+        diagram = self.window.diagram
+        return diagram.layout_now.columns[column].body(unit).center() - diagram.offset
+
+    def diagram_boxes(self):
+        """A name and a box for each unit, label and note, and for the list in the corner."""
+        diagram = self.window.diagram
+        bodies = []
+        for index, column in enumerate(diagram.layout_now.columns):
+            bodies += [(f"unit {index}:{unit}", column.body(unit)) for unit in range(len(column.ys))]
+            bodies += [(f"constant {index}", column.constant)] if column.constant else []
+        notes = [
+            (writing.text, writing.box)
+            for writing in diagram.written
+            if not any(body.contains(writing.box.center()) for _, body in bodies)
+        ]
+        labels = [(f"{label.text} on {tuple(label.edge)}", label.box) for label in diagram.labels]
+        picker = ("picker", QRectF(diagram.picker.geometry()).translated(diagram.offset))
+        return [*bodies, *notes, *labels, picker]
+
+    def plot_point(self, name, x, y):
+        """The pixel of a plot at which these values are drawn."""
+        plot = self.view(name)
+        return plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+
+    def cut_off(self):
+        """The controls and labels that reach outside their parent, or are too small for their text."""
+        found = []
+        for widget in self.window.centralWidget().findChildren(QWidget):
+            text = widget.text() if callable(getattr(widget, "text", None)) else ""
+            if not widget.isVisible() or not text.strip() or isinstance(widget, QLineEdit):
+                continue
+            place = QRect(widget.mapTo(self.window, QPoint()), widget.size())
+            whole = widget.visibleRegion().boundingRect() == widget.rect()
+            squeezed = widget is not self.view("message") and widget.width() < widget.sizeHint().width()
+            if squeezed or not whole or not self.window.rect().contains(place):
+                found.append(text)
+        return found
