@@ -10,17 +10,18 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QTextBrowser, QWidget
 
 from bpviz.files.examples import read_example
 from bpviz.files.reading import build_project
 from bpviz.gui.failures import report_failures
+from bpviz.gui.look import figure_font, text_width
 from bpviz.gui.window import Window
 
 ALPHA, DECAY, WIDTH = "Learning rate  α", "Weight decay  λ", "Hidden units  M"
 ALT, NO_MODIFIER = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.NoModifier
 _LEFT = Qt.MouseButton.LeftButton
-_PATIENCE = 60_000  # milliseconds; only a failing test waits this long
+_PATIENCE = 30_000  # milliseconds; only a failing test waits this long
 
 
 def project_of(project):
@@ -58,7 +59,7 @@ def overlaps(boxes):
 
 class User:
     def __init__(self, qtbot, project, size):
-        self._qtbot = qtbot
+        self._qtbot, self._aimed_at = qtbot, set()
         self.window = Window(project_of(project))
         self.workspace, self.look = self.window.workspace, self.window.look
         self.window.resize(*size)
@@ -120,6 +121,7 @@ class User:
 
     def _aim(self, widget, at):
         top, at = widget.window(), widget.rect().center() if at is None else QPointF(at).toPoint()
+        self._aimed_at.add(top)  # PySide forgets a popup's handle as soon as nothing holds the popup
         return top.windowHandle(), widget.mapTo(top, at)
 
     def point(self, widget, at=None):
@@ -269,11 +271,16 @@ class User:
             "accuracy": window.accuracy_plot.plot,
             "toolbar": window.toolbar,
             "title": window.toolbar.title,
+            "status": window.toolbar.status,
             "phases": window.phase_bar,
             "settings": window.side_panel,
             "footer": window.footer,
             "message": window.footer.message,
         }[name]
+
+    def area(self, widget):
+        """Its place in the window."""
+        return QRect(widget.mapTo(self.window, QPoint()), widget.size())
 
     @property
     def notice(self):
@@ -304,6 +311,16 @@ class User:
     @property
     def marks(self):
         return self.window.error_plot.marks.marks
+
+    @property
+    def error_legend(self):
+        entries = (entry for line in self.window.error_plot.legend.lines for entry in line)
+        return " ".join(part for entry in entries for part in (entry.text, entry.value) if part)
+
+    @property
+    def help_text(self):
+        (dialog,) = self.dialogs()
+        return dialog.findChild(QTextBrowser).toPlainText()
 
     @property
     def edge_labels(self):
@@ -343,6 +360,14 @@ class User:
         picker = ("picker", QRectF(diagram.picker.geometry()).translated(diagram.offset))
         return [*bodies, *notes, *labels, picker]
 
+    def labels_too_narrow(self):
+        font = figure_font(self.look.small, True)
+        return [
+            label.text
+            for label in self.window.diagram.labels
+            if max(text_width(font, line) for line in label.text.split("\n")) > label.box.width() - 2
+        ]
+
     def plot_point(self, name, x, y):
         """The pixel of a plot at which these values are drawn."""
         plot = self.view(name)
@@ -355,9 +380,8 @@ class User:
             text = widget.text() if callable(getattr(widget, "text", None)) else ""
             if not widget.isVisible() or not text.strip() or isinstance(widget, QLineEdit):
                 continue
-            place = QRect(widget.mapTo(self.window, QPoint()), widget.size())
             whole = widget.visibleRegion().boundingRect() == widget.rect()
             squeezed = widget is not self.view("message") and widget.width() < widget.sizeHint().width()
-            if squeezed or not whole or not self.window.rect().contains(place):
+            if squeezed or not whole or not self.window.rect().contains(self.area(widget)):
                 found.append(text)
         return found

@@ -1,0 +1,87 @@
+"""A reader's calculator for a formula as it is shown. It works in decimal, and shares nothing with bpviz."""
+
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
+
+NUMBER = r"\d+(?:\.\d+)?(?:e−?\d+)?"
+_TOKEN = re.compile(rf"{NUMBER}|tanh|exp|ln|max|\S")
+_SUMS, _FUNCTIONS = Context(prec=700), Context(prec=50)  # so that 1 + 1e-300 keeps its small part
+_UNDERFLOW = Decimal("1e-300")
+
+
+def read(text):
+    return Decimal(text.replace("−", "-"))
+
+
+def calculate(text):
+    tokens = _TOKEN.findall(re.sub(r"\[\d+ more: ([^]]+)]", r"(\1)", text))[::-1]
+    with localcontext(_SUMS):
+        value = _sum(tokens)
+    assert not tokens, f"cannot read {text}"
+    return value
+
+
+def reproduces(working, result, digits):
+    """Rounded as the result is. A result that drops trailing zeros is still held to all its digits."""
+    value, shown = calculate(working), read(result)
+    if abs(value) < _UNDERFLOW and abs(shown) < _UNDERFLOW:
+        return True
+    if not shown:
+        return False
+    last = shown.as_tuple().exponent
+    if "e" not in result:
+        last = min(last, max(shown.adjusted(), 0) - digits)
+    return value.quantize(Decimal(1).scaleb(last), ROUND_HALF_UP, _SUMS) == shown
+
+
+def _take(tokens, *wanted):
+    return tokens.pop() if tokens and tokens[-1] in wanted else None
+
+
+def _sum(tokens):
+    value = _product(tokens)
+    while sign := _take(tokens, "+", "−"):
+        value += _product(tokens) * (1 if sign == "+" else -1)
+    return value
+
+
+def _product(tokens):
+    value = _signed(tokens)
+    while sign := _take(tokens, "·", "/"):
+        value = value * _signed(tokens) if sign == "·" else value / _signed(tokens)
+    return value
+
+
+def _signed(tokens):
+    if _take(tokens, "−"):
+        return -_signed(tokens)
+    value = _atom(tokens)
+    return value * value if _take(tokens, "²") else value
+
+
+def _closed(tokens, closing):
+    value = _sum(tokens)
+    assert tokens.pop() == closing
+    return value
+
+
+def _atom(tokens):
+    match token := tokens.pop():
+        case "½":
+            return Decimal("0.5")
+        case "(":
+            return _closed(tokens, ")")
+        case "|":
+            return abs(_closed(tokens, "|"))
+        case "max":
+            assert tokens.pop() == "("
+            return max(_closed(tokens, ","), _closed(tokens, ")"))
+        case "exp":
+            return _atom(tokens).exp(_FUNCTIONS)
+        case "ln":
+            return _atom(tokens).ln(_FUNCTIONS)
+        case "tanh":
+            value = _atom(tokens)
+            small = (-2 * abs(value)).exp(_FUNCTIONS)
+            return value if abs(value) < Decimal("1e-20") else ((1 - small) / (1 + small)).copy_sign(value)
+    return read(token)
