@@ -45,6 +45,13 @@ def _command_parser(name: str) -> ArgumentParser:
         prog=f"bpviz {name}", description=f"{COMMANDS[name].capitalize()}.", allow_abbrev=False
     )
     parser.add_argument("project", metavar="PROJECT", help=_PROJECT)
+    if name == "trace":
+        parser.add_argument(
+            "--notation",
+            choices=("delta", "matrix"),
+            default="delta",
+            help="of the text for people; the JSON is the same in both (default: delta)",
+        )
     if name == "train":
         parser.add_argument(
             "--epochs", metavar="N", type=_epochs, default=1000, help="epochs to train (default: 1000)"

@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
     else:
         from bpviz.explain.worked import worked_example
 
-        for line in worked_example(project, trace):
+        for line in worked_example(project, trace, arguments.notation == "matrix"):
             print(line)
     if trace.is_finite():
         return 0

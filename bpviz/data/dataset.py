@@ -1,6 +1,7 @@
 """Rows as the network sees them, and what is needed to show them in their own units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,15 @@ class Scaling:
         return rows * self.deviation + self.mean
 
 
+class Cell(NamedTuple):
+    """A new value for one input or target."""
+
+    array: str  # the name of one of a data set's four arrays
+    row: int
+    column: int
+    value: float
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """A row for each sample. The validation arrays have no rows where there is no validation set."""
@@ -44,6 +54,15 @@ class Dataset:
     @property
     def has_validation(self) -> bool:
         return len(self.x_validation) > 0
+
+    def sample(self, row: int, held_out: bool = False) -> tuple[Array, Array]:
+        return (self.x_validation[row], self.y_validation[row]) if held_out else (self.x[row], self.y[row])
+
+    def edited(self, cells: tuple[Cell, ...]) -> "Dataset":
+        arrays: dict[str, Any] = {cell.array: getattr(self, cell.array).copy() for cell in cells}
+        for array, row, column, value in cells:
+            arrays[array][row, column] = value
+        return replace(self, **arrays) if cells else self
 
     def class_of(self, outputs: Array) -> Indices:
         """The class that each row of targets or predictions stands for."""

@@ -17,17 +17,15 @@ def output_delta(scene: Scene) -> Formula:
     step, network = scene.moment.step, scene.moment.network
     layer, focus = step.layer, scene.focus
     has_slope = OUTPUTS[network.output, network.loss].derivative is not None
-    who = scene.subject
+    miss, how = ("y - z", "falls") if scene.notation.matrix else ("z - y", "grows")
+    opening = f"How the error {how} with the sum at {scene.subject}:"
     if has_slope:
-        template = f"(z - y)*({ACTIVATIONS[network.output].derivative_formula})"
-        sentence = (
-            f"How the error changes with the sum at {who}: its miss, times the slope of {network.output}."
-        )
+        template = f"({miss})*({ACTIVATIONS[network.output].derivative_formula})"
+        sentence = f"{opening} its miss, times the slope of {network.output}."
     else:
-        template = "z - y"
-        sentence = f"How the error changes with the sum at {who}: simply its miss"
+        template = miss
         cancels = f", since the slope of {network.output} cancels against the cross-entropy's."
-        sentence += "." if network.output == "linear" else cancels
+        sentence = f"{opening} simply its miss{'.' if network.output == 'linear' else cancels}"
 
     def operands(unit: Index) -> dict[str, Operand]:
         return _unit_operands(scene, unit) | {"y": scene.at_unit(Name.Y, layer, unit)}
@@ -38,7 +36,7 @@ def output_delta(scene: Scene) -> Formula:
             yield scene.line(delta.symbol, template, float(delta.value), operands(unit))
 
     left = scene.notation.delta_defined(layer, focus)
-    rules = [scene.rule(left, "(z - y)*slope(a)" if has_slope else template, **operands(focus))]
+    rules = [scene.rule(left, f"({miss})*slope(a)" if has_slope else template, **operands(focus))]
     return Formula(sentence, [*rules, _slope_rule(scene)] if has_slope else rules, lines())
 
 
@@ -47,7 +45,8 @@ def back(scene: Scene) -> Formula:
     step, layer, focus = moment.step, moment.step.layer, scene.focus
     slope = ACTIVATIONS[moment.network.activation].derivative_formula
     ahead = scene.at_unit(Name.DELTA, layer + 1, "k")
-    who = sentence_case(scene.subject)
+    who, letter = sentence_case(scene.subject), notation.letter(Name.DELTA)
+    returned = notation.sign(Name.DELTA) * moment.trace.returned[layer][:, moment.sample]
 
     def operands(unit: Index) -> dict[str, Operand]:
         return _unit_operands(scene, unit) | {"theta": scene.theta(layer + 1, "k", unit), "delta": ahead}
@@ -56,15 +55,14 @@ def back(scene: Scene) -> Formula:
         for unit in step.units:
             delta = scene.at_unit(Name.DELTA, layer, unit)
             template = f"({slope})*returned" if step.is_partial else f"({slope})*S(theta*delta)"
-            returned = Operand(value=float(moment.trace.returned[layer][unit, moment.sample]))
-            yield scene.line(
-                delta.symbol, template, float(delta.value), operands(unit) | {"returned": returned}
-            )
+            came_back = {"returned": Operand(value=float(returned[unit]))}
+            yield scene.line(delta.symbol, template, float(delta.value), operands(unit) | came_back)
 
     main = scene.rule(notation.delta(layer, focus), "slope(a)*S(theta*delta)", "k", **operands(focus))
     if not step.is_partial:
         sentence = (
-            f"{who} takes its share of the error: each δ ahead times the weight between, times its own slope."
+            f"{who} takes its share of the error: each {letter} ahead times the weight between, "
+            "times its own slope."
         )
         return Formula(sentence, [main, _slope_rule(scene)], lines())
     unit, head = step.units[0], step.terms[0]
@@ -74,19 +72,17 @@ def back(scene: Scene) -> Formula:
         )
 
     products = np.asarray(operands(unit)["theta"].value * ahead.value)
-    total = Operand(
-        rule("S(theta*delta)", operands(unit), "k"), moment.trace.returned[layer][unit, moment.sample]
-    )
+    total = Operand(rule("S(theta*delta)", operands(unit), "k"), returned[unit])
     theta, delta = scene.theta(layer + 1, head, unit), scene.at_unit(Name.DELTA, layer + 1, head)
     source = notation.unit_name(layer + 1, head)
-    sentence = f"The δ of {source} flows back to {scene.subject}, times the weight between."
+    sentence = f"The {letter} of {source} flows back to {scene.subject}, times the weight between."
     return Formula(sentence, [main], scene.term_lines(theta, delta, products, head, total))
 
 
 def _unit_operands(scene: Scene, unit: Index) -> dict[str, Operand]:
     layer = scene.moment.step.layer
     a, z = scene.at_unit(Name.A, layer, unit), scene.at_unit(Name.Z, layer, unit)
-    return {"a": a, "z": z, "slope": Operand(symbol("f′"))}
+    return {"a": a, "z": z, "slope": Operand(symbol(f"{scene.notation.function}′"))}
 
 
 def _slope_rule(scene: Scene) -> Row:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bpviz.explain.notation import Notation
 from bpviz.nn.activations import ACTIVATIONS, Activation
 from bpviz.nn.backprop import evaluate
 from bpviz.nn.outputs import OUTPUTS
 from bpviz.training.moment import Moment
+from bpviz.training.quantity import Name
 from bpviz.training.steps import Kind
 
 SATURATED = 0.05  # of the function's steepest slope
@@ -25,7 +27,7 @@ class Curve:
     remark: str = ""
 
 
-def curve_for(moment: Moment) -> Curve | None:
+def curve_for(moment: Moment, notation: Notation) -> Curve | None:
     step, network = moment.step, moment.network
     if moment.live or step.kind is Kind.START:
         function = ACTIVATIONS[network.activation]
@@ -49,7 +51,8 @@ def curve_for(moment: Moment) -> Curve | None:
     if layer == network.depth - 1 and OUTPUTS[name, network.loss].derivative is None:
         return Curve(function.label, function, points=points)  # δ = ŷ − y has no slope in it
     tangent = None if step.kind is Kind.FORWARD else slope
-    return Curve(function.label, function, 0.0, points, tangent, _remark(moment, function, known[0], slope))
+    remark = _remark(moment, function, known[0], slope).replace("δ", notation.letter(Name.DELTA))
+    return Curve(function.label, function, 0.0, points, tangent, remark)
 
 
 def _remark(moment: Moment, function: Activation, unit: int, slope: float) -> str:

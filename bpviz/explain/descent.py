@@ -8,6 +8,7 @@ from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator, sy
 from bpviz.explain.notation import Index
 from bpviz.explain.numbers import show, show_setting
 from bpviz.explain.templates import Operand
+from bpviz.explain.templates import rule as write_rule
 from bpviz.training.quantity import Name, Quantity
 
 
@@ -15,6 +16,7 @@ def gradient(scene: Scene) -> Formula:
     moment, notation = scene.moment, scene.notation
     step, trace, layer = moment.step, moment.trace, moment.step.layer
     in_batch = trace.size > 1
+    own_rule, sum_rule = ("-delta*z", "G - delta*z") if notation.matrix else ("delta*z", "G + delta*z")
 
     def operands(unit: Index, tail: Index) -> dict[str, Operand]:
         return {"delta": scene.at_unit(Name.DELTA, layer, unit), "z": scene.tail(layer, tail)}
@@ -24,20 +26,21 @@ def gradient(scene: Scene) -> Formula:
         before, after = (trace.gradient_so_far(layer, moment.sample + done) for done in (0, 1))
         for edge in product(step.units, step.terms):
             if step.is_partial or not in_batch:
-                yield scene.line(notation.gradient(layer, *edge), "delta*z", own[edge], operands(*edge))
+                yield scene.line(notation.gradient(layer, *edge), own_rule, own[edge], operands(*edge))
             if in_batch:
                 numbers = operands(*edge) | {"G": Operand(value=before[edge])}
-                yield scene.line(notation.batch_sum(layer, *edge), "G + delta*z", after[edge], numbers, "←")
+                yield scene.line(notation.batch_sum(layer, *edge), sum_rule, after[edge], numbers, "←")
 
     edge = (scene.focus, _tail_in_focus(scene))
-    rules = [scene.rule(notation.gradient(layer, *edge, stacked=True), "delta*z", **operands(*edge))]
+    rules = [scene.rule(notation.gradient(layer, *edge, stacked=True), own_rule, **operands(*edge))]
+    head = "minus the e" if notation.matrix else "the δ"
     which = "this edge" if step.is_partial else "each edge"
     sentence = (
-        f"The gradient of {which} into {scene.subject} is the δ at its head times the value at its tail."
+        f"The gradient of {which} into {scene.subject} is {head} at its head times the value at its tail."
     )
     if in_batch:
         total = Operand(notation.batch_sum(layer, *edge))
-        rules.append(scene.rule(total.symbol, "G + delta*z", "", "←", G=total, **operands(*edge)))
+        rules.append(scene.rule(total.symbol, sum_rule, "", "←", G=total, **operands(*edge)))
         sentence += f" G adds it up over the batch: {moment.sample + 1} of {trace.size} so far."
     return Formula(sentence, rules, lines())
 
@@ -88,7 +91,9 @@ def payoff(scene: Scene) -> Formula:
 
     def lines() -> Iterator[Row]:
         if trace.size > 1:
-            total = (Scripts((Glyphs("∑", Style.LARGE),), "i"), Glyphs("", Style.TIMES), *symbol("E", "i"))
+            total = write_rule(
+                "S(E)", {"E": Operand(symbol("E", _sample_index(scene)))}, _sample_index(scene)
+            )
             yield change(total, before, after)
         yield change(notation.error(), trace.errors[sample], trace.errors_after[sample])
         for unit in range(moment.network.outputs):
@@ -111,15 +116,16 @@ def training(scene: Scene) -> Formula:
     """What stands on the card while the updates are too fast to read."""
     trace = scene.moment.trace
     rule, rows = trace.rule, trace.training_rows
-    operands = _setting_operands(scene) | {"E": Operand(symbol("E", "i")), "theta": Operand(symbol("θ"))}
+    index, weights = _sample_index(scene), symbol(scene.notation.letter(Name.THETA))
+    operands = _setting_operands(scene) | {"E": Operand(symbol("E", index)), "theta": Operand(weights)}
     objective = "S(E)/m" if rule.reduction == "mean" else "S(E)"
     if rule.decay:
         objective += " + 1/2*decay*norm"
-        operands["norm"] = Operand(symbol("θ", "", "T") + symbol("θ"))
+        operands["norm"] = Operand(upright("‖") + weights + (Scripts(upright("‖"), sup="2"),))
     operands["g"] = Operand(upright("∇") + symbol("Ẽ"))
     rules = [
-        scene.rule(symbol("Ẽ"), objective, "i", **operands),
-        scene.rule(symbol("θ"), "theta - alpha*g", "", "←", **operands),
+        scene.rule(symbol("Ẽ"), objective, index, **operands),
+        scene.rule(weights, "theta - alpha*g", "", "←", **operands),
     ]
     sentence = f"Training on {rows:,} sample{'s' * (rows > 1)}. Pause at any moment to step on from there."
     values = [
@@ -127,6 +133,10 @@ def training(scene: Scene) -> Formula:
         for each in (operands["alpha"], operands["decay"])
     ]
     return Formula(sentence, rules, values)
+
+
+def _sample_index(scene: Scene) -> str:
+    return "n" if scene.notation.matrix else "i"
 
 
 def _tail_in_focus(scene: Scene) -> Index:

@@ -61,6 +61,8 @@ class Scene:
         step = self.moment.step
         if len(step.units) == 1:
             return step.units[0]
+        if self.notation.matrix:
+            return "i"
         return "k" if step.layer == self.moment.network.depth - 1 else "l"
 
     @property
@@ -81,7 +83,7 @@ class Scene:
                 Name.DELTA: (notation.delta, trace.delta),
             }[name]
             symbol, values = write(layer, unit), layers[layer]
-        column = values[:, self.moment.sample]
+        column = notation.sign(name) * values[:, self.moment.sample]
         if isinstance(unit, int):
             return Operand(symbol, float(column[unit]), Quantity(name, layer, unit))
         return Operand(symbol, column, lambda index: Quantity(name, layer, index))

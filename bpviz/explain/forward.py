@@ -6,6 +6,7 @@ import numpy as np
 
 from bpviz.explain.formula import Formula, Scene, sentence_case
 from bpviz.explain.markup import Row, note, operator, plain
+from bpviz.explain.notation import Index
 from bpviz.explain.templates import Operand
 from bpviz.nn.activations import ACTIVATIONS
 from bpviz.training.quantity import Name
@@ -44,8 +45,19 @@ def forward(scene: Scene) -> Formula:
     step, layer, focus = moment.step, moment.step.layer, scene.focus
     function = ACTIVATIONS.get(moment.network.function_of(layer))  # softmax has steps of its own
     edges = moment.network.edges_into(layer)
-    weighted = {"theta": scene.theta(layer, focus, "j"), "z": scene.tail(layer, "j")}
-    rules = [scene.rule(notation.a(layer, focus), "S(theta*z)", "j", **weighted)]
+    constant = moment.network.sizes[layer]
+    bias_apart = notation.matrix and edges > constant
+    template = "S(theta*z) + b" if bias_apart else "S(theta*z)"
+
+    def weighted(unit: Index) -> dict[str, Operand]:
+        operands = {"theta": scene.theta(layer, unit, "j"), "z": scene.tail(layer, "j")}
+        if bias_apart:
+            return {name: each.first(constant) for name, each in operands.items()} | {
+                "b": scene.theta(layer, unit, constant)
+            }
+        return operands
+
+    rules = [scene.rule(notation.a(layer, focus), template, "j", **weighted(focus))]
     if function:
         rules.append(
             scene.rule(notation.z(layer, focus), function.formula, a=scene.at_unit(Name.A, layer, focus))
@@ -57,8 +69,7 @@ def forward(scene: Scene) -> Formula:
         for unit in step.units:
             a = scene.at_unit(Name.A, layer, unit)
             if not step.is_partial:
-                operands = {"theta": scene.theta(layer, unit, "j"), "z": weighted["z"]}
-                yield scene.line(a.symbol, "S(theta*z)", float(a.value), operands)
+                yield scene.line(a.symbol, template, float(a.value), weighted(unit))
             if function:
                 z = scene.at_unit(Name.Z, layer, unit)
                 yield scene.line(z.symbol, function.formula, float(z.value), {"a": a})
@@ -69,7 +80,7 @@ def forward(scene: Scene) -> Formula:
         passes = f"puts the sum through {function.label}"
     if step.is_partial:
         return Formula(f"{who} {passes}.", rules[1:], lines())
-    bias = ", the bias times 1 included" * (moment.network.bias != "none")
+    bias = (", and its bias" if bias_apart else ", the bias times 1 included") * (edges > constant)
     then = f", then {passes}." if function else ". Softmax needs every output's sum first."
     return Formula(f"{who} adds up each weight times the value at its tail{bias}{then}", rules, lines())
 

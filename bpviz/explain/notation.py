@@ -1,10 +1,17 @@
-"""The symbols of a network. A symbol carries its layer wherever two layers could share it."""
+"""The symbols of a network, in the δ notation or the matrix notation.
+
+Methods are named after the δ notation. In the matrix notation a and z swap, e = −δ stands for δ, and a
+weight's indices run to, then from. A symbol carries its layer wherever two layers could share it.
+"""
 
 from dataclasses import dataclass
 
 from bpviz.explain.markup import Fraction, Row, operator, plain, symbol, upright
 from bpviz.nn.network import Network
 from bpviz.training.quantity import Name, Quantity
+from bpviz.training.steps import PHASES
+
+_LETTERS = {Name.A: "az", Name.Z: "za", Name.DELTA: "δe", Name.THETA: "θW"}
 
 Index = int | str  # a unit from 0, or a running index such as "j"
 
@@ -12,6 +19,25 @@ Index = int | str  # a unit from 0, or a running index such as "j"
 @dataclass(frozen=True)
 class Notation:
     network: Network
+    matrix: bool = False
+
+    def letter(self, name: Name) -> str:
+        return _LETTERS[name][self.matrix]
+
+    @property
+    def function(self) -> str:
+        return "g" if self.matrix else "f"
+
+    @property
+    def phases(self) -> list[str]:
+        return [phase.replace("δ", self.letter(Name.DELTA)) for phase in PHASES]
+
+    def sign(self, name: Name) -> int:
+        """What a value of the trace is multiplied by to show it."""
+        return -1 if self.matrix and name is Name.DELTA else 1
+
+    def shown(self, name: Name, value: float | None) -> float | None:
+        return None if value is None else self.sign(name) * value
 
     def x(self, unit: Index) -> Row:
         return symbol("x", self._number(unit, self.network.inputs), "", _quantity(Name.X, 0, unit))
@@ -21,7 +47,7 @@ class Notation:
         return symbol("y", self._number(unit, self.network.outputs), "", source)
 
     def a(self, layer: int, unit: Index) -> Row:
-        return self._at_unit("a", Name.A, layer, unit)
+        return self._at_unit(Name.A, layer, unit)
 
     def z(self, layer: int, unit: Index, in_sum: bool = False) -> Row:
         """Layer −1 is the inputs. In a sum a lone input keeps its index, which also runs over the bias."""
@@ -30,28 +56,31 @@ class Notation:
         source = _quantity(Name.Z, layer, unit)
         if layer == self._last:
             return symbol("ŷ", self._number(unit, self.network.outputs), "", source)
-        return symbol("z", self._number(unit), self._layer(layer) * (self._last > 1), source)
+        numbered = self._last > 1 or self.matrix
+        return symbol(self.letter(Name.Z), self._number(unit), self._layer(layer) * numbered, source)
 
     def delta(self, layer: int, unit: Index) -> Row:
-        return self._at_unit("δ", Name.DELTA, layer, unit)
+        return self._at_unit(Name.DELTA, layer, unit)
 
     def delta_defined(self, layer: int, unit: Index) -> Row:
-        """δ = ∂E/∂a"""
-        derivative = Fraction(symbol("∂E", "i"), upright("∂") + self.a(layer, unit))
-        return (*self.delta(layer, unit), *operator("="), derivative)
+        """δ = ∂E/∂a, or e = −∂E/∂z."""
+        derivative = Fraction(symbol("∂E", self._sample), upright("∂") + self.a(layer, unit))
+        return (*self.delta(layer, unit), *operator("="), *upright("−") * self.matrix, derivative)
 
     def error(self) -> Row:
-        return symbol("E", "i", "", Quantity(Name.ERROR, self._last))
+        return symbol("E", self._sample, "", Quantity(Name.ERROR, self._last))
 
     def theta(self, layer: int, unit: Index, tail: Index) -> Row:
-        return self._on_edge("θ", Name.THETA, layer, unit, tail)
+        return self._on_edge(self._weight_letter(layer, tail), Name.THETA, layer, unit, tail)
 
     def batch_sum(self, layer: int, unit: Index, tail: Index) -> Row:
         return self._on_edge("G", Name.GRADIENT, layer, unit, tail)
 
     def gradient(self, layer: int, unit: Index, tail: Index, stacked: bool = False) -> Row:
-        top = symbol("∂E", "i", "", _quantity(Name.GRADIENT, layer, unit, tail))
-        bottom = upright("∂") + self._on_edge("θ", Name.GRADIENT, layer, unit, tail)
+        top = symbol("∂E", self._sample, "", _quantity(Name.GRADIENT, layer, unit, tail))
+        bottom = upright("∂") + self._on_edge(
+            self._weight_letter(layer, tail), Name.GRADIENT, layer, unit, tail
+        )
         return (Fraction(top, bottom),) if stacked else top + upright("/") + bottom
 
     def of(self, quantity: Quantity) -> Row:
@@ -73,6 +102,8 @@ class Notation:
         return plain(self.of(quantity))
 
     def legend(self) -> str:
+        if self.matrix:
+            return "Wᵢⱼ is the weight to unit i from unit j, and e = −δ. The layer stands in square brackets."
         text = "θⱼₗ is the weight from unit j to unit l"
         text += ", and unit 0 is the constant 1." if self.network.bias != "none" else "."
         return text + " A raised number in brackets is the layer." * bool(self._last)
@@ -94,7 +125,17 @@ class Notation:
         return self.network.depth - 1
 
     def _layer(self, layer: int) -> str:
+        if self.matrix:
+            return f"[{layer + 1}]"
         return f"({layer + 1})" if self._last else ""
+
+    @property
+    def _sample(self) -> str:
+        """The matrix notation uses i for a unit."""
+        return "" if self.matrix else "i"
+
+    def _weight_letter(self, layer: int, tail: Index) -> str:
+        return "b" if self.matrix and tail == self.network.sizes[layer] else self.letter(Name.THETA)
 
     @staticmethod
     def _number(unit: Index, of: int = 0) -> str:
@@ -103,12 +144,14 @@ class Notation:
             return ""
         return unit if isinstance(unit, str) else str(unit + 1)
 
-    def _at_unit(self, letter: str, name: Name, layer: int, unit: Index) -> Row:
-        return symbol(letter, self._number(unit), self._layer(layer), _quantity(name, layer, unit))
+    def _at_unit(self, name: Name, layer: int, unit: Index) -> Row:
+        return symbol(self.letter(name), self._number(unit), self._layer(layer), _quantity(name, layer, unit))
 
     def _on_edge(self, letter: str, name: Name, layer: int, unit: Index, tail: Index) -> Row:
-        """From, then to. The constant unit is number 0."""
-        ends = ("0" if tail == self.network.sizes[layer] else self._number(tail), self._number(unit))
+        """The constant unit is number 0; in the matrix notation only G needs that."""
+        ends = ["0" if tail == self.network.sizes[layer] else self._number(tail), self._number(unit)]
+        if self.matrix:
+            ends = ends[1:] if letter == "b" else ends[::-1]
         indices = ("," if max(map(len, ends)) > 1 else "").join(ends)
         return symbol(letter, indices, self._layer(layer), _quantity(name, layer, unit, tail))
 

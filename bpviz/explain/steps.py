@@ -1,8 +1,11 @@
 """The explanation of whichever step was just taken."""
 
+from dataclasses import replace
+
 from bpviz.explain import backward, descent, forward
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.notation import Notation
+from bpviz.explain.vector_rules import vector_rules
 from bpviz.training.moment import Moment
 from bpviz.training.steps import Kind
 
@@ -22,4 +25,10 @@ _EXPLAINERS = {
 def explain(moment: Moment, notation: Notation, digits: int, max_terms: int = 12) -> Formula:
     """A sum of more than `max_terms` terms shows its first few, and the rest as one number."""
     scene = Scene(moment, notation, digits, max_terms)
-    return descent.training(scene) if moment.live else _EXPLAINERS[moment.step.kind](scene)
+    if moment.live:
+        return descent.training(scene)
+    step = moment.step
+    formula = _EXPLAINERS[step.kind](scene)
+    if notation.matrix and len(step.units) > 1 and (rules := vector_rules(notation, step.kind, step.layer)):
+        return replace(formula, rules=rules)
+    return formula

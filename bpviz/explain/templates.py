@@ -44,6 +44,9 @@ class Operand:
     quantity: Quantity | Callable[[int], Quantity | None] | None = None
     exact: bool = False  # a setting, shown as it was typed
 
+    def first(self, count: int) -> "Operand":
+        return replace(self, value=self.value[:count]) if isinstance(self.value, np.ndarray) else self
+
     def entry(self, index: int | slice) -> "Operand":
         if not isinstance(self.value, np.ndarray):
             return self

@@ -7,14 +7,14 @@ from bpviz.explain.notation import Notation
 from bpviz.explain.steps import explain
 from bpviz.files.project import Project
 from bpviz.training.moment import Moment
-from bpviz.training.steps import PHASES, Grain, Kind, script_for
+from bpviz.training.steps import Grain, Kind, script_for
 from bpviz.training.trace import Trace
 
 DIGITS = 6
 
 
-def worked_example(project: Project, trace: Trace) -> Iterator[str]:
-    network, notation = project.network, Notation(project.network)
+def worked_example(project: Project, trace: Trace, matrix: bool = False) -> Iterator[str]:
+    network, notation = project.network, Notation(project.network, matrix)
     script = script_for(network)
     hidden = f"{network.activation} hidden units, " * bool(network.hidden)
     yield "".join(char if char.isprintable() else " " for char in project.title)
@@ -33,7 +33,7 @@ def worked_example(project: Project, trace: Trace) -> Iterator[str]:
             if stage.kind is not Kind.START and stage.phase != phase:
                 phase = stage.phase
                 yield ""
-                yield f"{phase}. {PHASES[phase - 1]}"
+                yield f"{phase}. {notation.phases[phase - 1]}"
             moment = Moment(trace, project.data, sample, stage.end, Grain.LAYER)
             formula = explain(moment, notation, project.digits or DIGITS)
             if stage.kind is not Kind.START and (not sample or stage.phase == 5):

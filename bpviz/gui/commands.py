@@ -1,14 +1,17 @@
 """Every command, in one table that feeds the menus, the keys, the toolbar and the help."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
 from bpviz.files.examples import EXAMPLES, example_title
 from bpviz.gui import dialogs
+from bpviz.gui.command import Command, options, unless
+from bpviz.gui.copying import copy_step
 from bpviz.gui.diagram.view import PICKS
+from bpviz.gui.exercise import ask_for_exercise
 from bpviz.gui.look import DIGITS, ZOOMS
+from bpviz.gui.pasting import paste_matrix
 from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
@@ -19,42 +22,8 @@ if TYPE_CHECKING:
     from bpviz.gui.window import Window
 
 
-@dataclass(frozen=True)
-class Command:
-    name: str
-    menu: str  # "View/Digits" is a submenu
-    text: str | Callable[[], str]
-    act: Callable[[], object]
-    keys: tuple[str, ...] = ()
-    why_not: Callable[[], str | None] | None = None
-    checked: Callable[[], bool] | None = None
-    starts_group: bool = False
-
-
 def command_table(window: "Window") -> list[Command]:
     return [*_file_and_edit(window), *_run(window), *_view(window), *_help(window)]
-
-
-def _unless(condition: Callable[[], object], reason: str) -> Callable[[], str | None]:
-    return lambda: None if condition() else reason
-
-
-def _options(
-    menu: str, options: dict[str, object], choose: Callable[..., object], chosen: Callable[[], object]
-) -> list[Command]:
-    def is_chosen(value: object) -> bool:
-        return chosen() == value
-
-    return [
-        Command(
-            f"{menu.partition('/')[2]} {text}".lower(),
-            menu,
-            text,
-            partial(choose, value),
-            checked=partial(is_chosen, value),
-        )
-        for text, value in options.items()
-    ]
 
 
 def _file_and_edit(window: "Window") -> list[Command]:
@@ -65,6 +34,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
         return lambda: f"{verb} {entries[-1].label}" if entries else verb
 
     return [
+        Command("exercise", "&File", "New from an exercise…", partial(ask_for_exercise, window), ("Ctrl+N",)),
         Command("open", "&File", "Open…", partial(dialogs.open_project, window), ("Ctrl+O",)),
         *(
             Command(
@@ -79,7 +49,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
             undoing("Undo", stack.past),
             workspace.undo,
             ("Ctrl+Z",),
-            _unless(lambda: stack.past, "Nothing has been changed."),
+            unless(lambda: stack.past, "Nothing has been changed."),
         ),
         Command(
             "redo",
@@ -87,8 +57,17 @@ def _file_and_edit(window: "Window") -> list[Command]:
             undoing("Redo", stack.future),
             workspace.redo,
             ("Ctrl+Shift+Z", "Ctrl+Y"),
-            _unless(lambda: stack.future, "Nothing has been undone."),
+            unless(lambda: stack.future, "Nothing has been undone."),
         ),
+        Command(
+            "copy step",
+            "&Edit",
+            "Copy this step's numbers",
+            partial(copy_step, window),
+            ("Ctrl+C",),
+            starts_group=True,
+        ),
+        Command("paste matrix", "&Edit", "Paste a weight matrix", partial(paste_matrix, window), ("Ctrl+V",)),
     ]
 
 
@@ -98,10 +77,11 @@ def _run(window: "Window") -> list[Command]:
     def regrain(by: int) -> None:
         workspace.set_grain(Grain(min(max(workspace.grain + by, Grain.TERM), Grain.EPOCH)))
 
-    begun = _unless(
-        lambda: workspace.position > Position() or workspace.is_busy, "This is the start of the run."
+    begun = unless(
+        lambda: workspace.position > Position() or workspace.is_busy or workspace.selection.probe,
+        "This is the start of the run.",
     )
-    hidden = _unless(
+    hidden = unless(
         lambda: workspace.run.network.hidden, "With no hidden layer there is nothing to send δ back to."
     )
     return [
@@ -118,7 +98,7 @@ def _run(window: "Window") -> list[Command]:
             )
             for phase, name in enumerate(PHASES, 1)
         ),
-        *_options(
+        *options(
             "&Run/Step by",
             {grain.name.title(): grain for grain in Grain},
             workspace.set_grain,
@@ -127,7 +107,7 @@ def _run(window: "Window") -> list[Command]:
         Command("smaller", "&Run/Step by", "Smaller steps", partial(regrain, -1), ("[",), starts_group=True),
         Command("larger", "&Run/Step by", "Larger steps", partial(regrain, 1), ("]",)),
         Command("train", "&Run", "Train or pause", workspace.toggle_training, ("Space",), starts_group=True),
-        *_options(
+        *options(
             "&Run/Pace", {pace.label: pace for pace in PACES}, workspace.set_pace, lambda: workspace.pace
         ),
         Command(
@@ -158,7 +138,7 @@ def _view(window: "Window") -> list[Command]:
             "Larger text",
             lambda: look.set_zoom(look.zoom + 1),
             ("Ctrl++", "Ctrl+="),
-            _unless(lambda: look.zoom < ZOOMS[-1], "The text is at its largest."),
+            unless(lambda: look.zoom < ZOOMS[-1], "The text is at its largest."),
         ),
         Command(
             "smaller text",
@@ -166,7 +146,7 @@ def _view(window: "Window") -> list[Command]:
             "Smaller text",
             lambda: look.set_zoom(look.zoom - 1),
             ("Ctrl+-",),
-            _unless(lambda: look.zoom > ZOOMS[0], "The text is at its smallest."),
+            unless(lambda: look.zoom > ZOOMS[0], "The text is at its smallest."),
         ),
         Command("normal text", "&View", "Normal text", partial(look.set_zoom, 0), ("Ctrl+0",)),
         Command(
@@ -178,16 +158,24 @@ def _view(window: "Window") -> list[Command]:
             checked=lambda: look.dark,
             starts_group=True,
         ),
-        *_options(
+        Command(
+            "matrix",
+            "&View",
+            "Matrix notation",
+            lambda: look.set_matrix(not look.matrix),
+            ("Ctrl+M",),
+            checked=lambda: look.matrix,
+        ),
+        *options(
             "&View/Digits", {str(digits): digits for digits in DIGITS}, look.set_digits, lambda: look.digits
         ),
-        *_options("&View/Edges show", picks, diagram.set_pick, lambda: diagram.pick),
+        *options("&View/Edges show", picks, diagram.set_pick, lambda: diagram.pick),
         Command(
             "whole network",
             "&View",
             "Whole network",
             diagram.reset_view,
-            why_not=_unless(lambda: diagram.zoom > 1, "The diagram is not zoomed."),
+            why_not=unless(lambda: diagram.zoom > 1, "The diagram is not zoomed."),
         ),
         Command(
             "log",
@@ -199,10 +187,14 @@ def _view(window: "Window") -> list[Command]:
         ),
         *(
             Command(
-                f"show {name}", "&View/Plots", name, partial(pane.bring_forward, name), why_not=page.why_not
+                f"show {name}",
+                "&View/Show",
+                name,
+                partial(window.show_page, name),
+                why_not=partial(pane.why_not, name),
             )
             for pane in window.panes
-            for name, page in pane.pages.items()
+            for name in pane.names
         ),
     ]
 

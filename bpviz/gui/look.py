@@ -1,4 +1,4 @@
-"""How things are shown: theme, text size and digits. None of it changes a number."""
+"""How things are shown: theme, text size, digits and notation. None of it changes a number."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -6,8 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
 
+from bpviz.explain.notation import Notation
 from bpviz.files.schema import MAX_DIGITS
 from bpviz.gui.theme import DARK, LIGHT, Theme
+from bpviz.nn.network import Network
 
 TEXT_FAMILY, MATH_FAMILY = "Inter", "STIX Two Math"
 DIGITS = range(2, MAX_DIGITS + 1)
@@ -54,6 +56,7 @@ class Look(QObject):
         self.dark = bool(self._stored("dark", range(2), int(system_is_dark)))
         self.zoom = self._stored("zoom", ZOOMS, 0)
         self.digits = self._chosen_digits = self._stored("digits", DIGITS, 3)
+        self.matrix = bool(self._stored("matrix", range(2), 0))
         self._window_scale = 1.0
 
     @property
@@ -71,7 +74,15 @@ class Look(QObject):
 
     @property
     def key(self) -> tuple[object, ...]:
-        return (self.dark, self.em, self.digits)
+        return (self.dark, self.em, self.digits, self.matrix)
+
+    def notation(self, network: Network) -> Notation:
+        return Notation(network, self.matrix)
+
+    def set_matrix(self, matrix: bool) -> None:
+        self.matrix = matrix
+        self._store.setValue("matrix", int(matrix))
+        self.changed.emit()
 
     def set_dark(self, dark: bool) -> None:
         self.dark = dark

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QMainWindow, QMenu, QWidget
 
-from bpviz.gui.commands import Command
+from bpviz.gui.command import Command
 
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 

@@ -1,6 +1,7 @@
 """Puts the views together, and redraws them when the workspace changes."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -11,19 +12,25 @@ from bpviz.errors import Refusal
 from bpviz.files.examples import read_example
 from bpviz.files.project import Project
 from bpviz.files.reading import read_project
+from bpviz.gui.breakpoints.page import BreakpointList
 from bpviz.gui.card.formula_card import FormulaCard
 from bpviz.gui.commands import command_table
 from bpviz.gui.diagram.view import Diagram
 from bpviz.gui.driver import Driver
+from bpviz.gui.gradcheck.page import GradientCheck
 from bpviz.gui.look import Look, load_fonts, text_font
 from bpviz.gui.menus import Menus
+from bpviz.gui.panels.algorithm import AlgorithmPage
 from bpviz.gui.panels.footer import Footer
-from bpviz.gui.panels.pane import Pane
+from bpviz.gui.panels.pane import Page, Pane
 from bpviz.gui.panels.phase_bar import PhaseBar
+from bpviz.gui.panels.samples import SampleTable
 from bpviz.gui.panels.side_panel import SidePanel
 from bpviz.gui.panels.toolbar import Toolbar
 from bpviz.gui.plots.error_plot import ErrorPlot
 from bpviz.gui.plots.fit_plot import FitPlot
+from bpviz.gui.plots.gradient_sizes import GradientSizes
+from bpviz.gui.plots.watch import WatchPlot
 from bpviz.gui.plots.weights_map import WeightsMap
 from bpviz.gui.properties import configure
 from bpviz.gui.theme import palette, style_sheet
@@ -50,8 +57,20 @@ class Window(QMainWindow):
             ErrorPlot(workspace, look, accuracy=True),
         )
         self.panes = (
-            Pane(look, {"Fit": self.fit_plot, "Weights": self.weights_map}),
-            Pane(look, {"Error": self.error_plot, "Accuracy": self.accuracy_plot}),
+            Pane(
+                look,
+                {"Fit": self.fit_plot, "Weights": self.weights_map},
+                self._later(
+                    {"Samples": SampleTable, "Algorithm": AlgorithmPage, "Gradient check": GradientCheck}
+                ),
+            ),
+            Pane(
+                look,
+                {"Error": self.error_plot, "Accuracy": self.accuracy_plot},
+                self._later(
+                    {"Watch": WatchPlot, "Gradient sizes": GradientSizes, "Breakpoints": BreakpointList}
+                ),
+            ),
         )
         self.menus = Menus(self, command_table(self))
         actions = self.menus.actions
@@ -62,7 +81,10 @@ class Window(QMainWindow):
         self._assemble()
         self.menus.guard_keys(self)
         self.diagram.pointed.connect(self.footer.point)
-        self.weights_map.pointed.connect(self.footer.point)
+        for pane in self.panes:
+            pane.page_added.connect(self._adopt_page)
+            for page in pane.pages.values():
+                self._adopt_page(page)
 
         # Several changes in one turn of the event loop cost one redraw.
         self._redraw = QTimer(self, singleShot=True, interval=0)
@@ -82,6 +104,13 @@ class Window(QMainWindow):
     def open_example(self, name: str) -> None:
         self._open(lambda: read_example(name))
 
+    def show_page(self, name: str) -> Page:
+        pane = next(pane for pane in self.panes if name in pane.names)
+        if pane is self.panes[1] and self.panes[0].page.tall:
+            self.panes[0].bring_forward(self.panes[0].names[0])
+        pane.bring_forward(name)
+        return pane.page
+
     def refresh(self) -> None:
         project = self.workspace.project
         if project.digits != self._suggested_digits:
@@ -99,6 +128,16 @@ class Window(QMainWindow):
             *self.panes,
         ):
             view.refresh()
+
+        self.panes[1].setVisible(not self.panes[0].page.tall)
+
+    def _later(self, kinds: dict[str, Callable[[Workspace, Look], Page]]) -> dict[str, Callable[[], Page]]:
+        return {name: partial(kind, self.workspace, self.look) for name, kind in kinds.items()}
+
+    def _adopt_page(self, page: Page) -> None:
+        page.pointed.connect(self.footer.point)
+        for part in (page, page.tools):
+            self.menus.guard_keys(part)
 
     def _open(self, read: Callable[[], Project]) -> None:
         try:

@@ -8,7 +8,7 @@ import numpy as np
 
 from bpviz.nn.arrays import Array
 from bpviz.training.legs import Leg
-from bpviz.training.position import Clock, State
+from bpviz.training.position import Clock, Position, State
 from bpviz.training.trainer import Scores
 
 _MAX_CHECKPOINTS = 4096
@@ -24,6 +24,7 @@ class History:
         self._checkpoints = {0: theta}
         self._recent: deque[State] = deque(maxlen=_RECENT_STATES)
         self._best = 0
+        self.stops: dict[Position, str] = {}  # where breakpoints fired, and a few words on each
 
     @property
     def scores(self) -> Array:
@@ -73,6 +74,7 @@ class History:
         past._scores = self._scores[:, : past.epochs + 1]  # shared: a full view moves before it grows
         past._checkpoints = {e: theta for e, theta in self._checkpoints.items() if e <= past.epochs}
         past._recent = deque((state for state in self._recent if state.clock <= clock), _RECENT_STATES)
+        past.stops = {at: label for at, label in self.stops.items() if at.clock <= clock}
         return past
 
     def _append(self, scores: Array) -> None:

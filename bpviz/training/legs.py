@@ -63,6 +63,7 @@ def run_leg(trainer: Trainer, job: Job) -> Leg:
     schedule, patience, rows = job.schedule, job.patience, trainer.data.rows
     leg = Leg(job.start.clock.epoch + 1, job.start)
     trainer.load(job.start.theta)
+    trainer.use(schedule.cells_at(job.start.clock))
     plan = None
     while (clock := leg.end.clock) < job.goal:
         if (settings := schedule.for_epoch(clock.epoch)) is not plan:
@@ -71,6 +72,9 @@ def run_leg(trainer: Trainer, job: Job) -> Leg:
         stop = 1 if updates == 1 else min(updates, _stretch_end(job, clock, work_per_update))
         trainer.run(schedule, clock, stop)
         reached = Clock(clock.epoch + 1) if stop == updates else Clock(clock.epoch, stop)
+        if schedule.edits and (edit := schedule.last_edit(reached)) and edit.at == reached:
+            trainer.load(edit.theta)
+            trainer.use(edit.cells)
         state = State(reached, trainer.theta.copy())
         scores = trainer.score() if stop == updates else None
         if not _is_finite(trainer, state, scores):

@@ -6,6 +6,7 @@ from functools import cached_property
 from bpviz.data.dataset import Dataset
 from bpviz.nn.arrays import Array
 from bpviz.nn.network import Network
+from bpviz.training.quantity import Name, Quantity
 from bpviz.training.steps import Grain, Kind, Script, Step, script_for
 from bpviz.training.trace import Trace
 
@@ -18,6 +19,8 @@ class Moment:
     done: int
     grain: Grain = Grain.UNIT
     live: bool = False  # a glimpse during training: the sample's values all show, and no step is under way
+    probing: bool = False  # a sample picked to look at, which no update follows
+    held_out: bool = False  # the row is a validation row
 
     @property
     def network(self) -> Network:
@@ -58,6 +61,21 @@ class Moment:
     def error(self) -> float | None:
         known = self.is_done(Kind.ERROR, self.network.depth - 1)
         return float(self.trace.errors[self.sample]) if known else None
+
+    def value(self, quantity: Quantity) -> float | None:
+        """None until it has been computed."""
+        name, layer, unit, tail = quantity
+        match name:
+            case Name.X | Name.Y:
+                return float((self.trace.x if name is Name.X else self.trace.y)[unit, self.sample])
+            case Name.ERROR:
+                return self.error()
+            case Name.THETA:
+                return float(self.network.matrices(self.theta)[layer][unit, tail])
+            case Name.GRADIENT:
+                known = self.terms_done(Kind.GRADIENT, layer, unit) > tail
+                return float(self.trace.sample_gradient(layer, self.sample)[unit, tail]) if known else None
+        return {Name.A: self.a, Name.Z: self.z, Name.DELTA: self.delta}[name](layer, unit)
 
     @cached_property
     def theta(self) -> Array:

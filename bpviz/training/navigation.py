@@ -1,6 +1,7 @@
 """Where a step leads, across samples, updates and epochs."""
 
 from bpviz.training.position import Position
+from bpviz.training.quantity import Name, Quantity
 from bpviz.training.run import Run
 from bpviz.training.steps import Grain, script_for
 
@@ -42,6 +43,35 @@ def go_to_phase(run: Run, position: Position, phase: int, grain: Grain) -> Posit
         return position
     sample = run.batch_size(position.clock) - 1 if phase == 5 else position.sample
     return Position(*position.clock, sample, step)
+
+
+def run_to_unit(run: Run, position: Position, layer: int, unit: int) -> Position:
+    """The next step that computes this unit's z or its δ. Layer −1 is the inputs."""
+    script = script_for(run.network)
+    steps = (
+        [script.made_at(Quantity(name, layer, unit)) for name in (Name.Z, Name.DELTA)] if layer >= 0 else [0]
+    )
+    if later := [step for step in steps if step > position.step]:
+        return position._replace(step=later[0])
+    following = step_forward(run, position._replace(step=_last_step(run, position)), Grain.TERM)
+    return following._replace(step=steps[0])
+
+
+def origin_of(run: Run, position: Position, quantity: Quantity) -> Position | None:
+    """The step that made an operand of the step at `position`. None for a weight that no update made."""
+    step = script_for(run.network).made_at(quantity)
+    if quantity.name is not Name.THETA:
+        return position._replace(step=step)
+    edit = run.schedule.last_edit(position.clock)
+    if position.clock == (0, 0) or quantity.tail >= run.network.trained_edges_into(quantity.layer):
+        return None
+    clock = run.before(position.clock)
+    if edit and edit.at == position.clock:
+        made = run.trace(run.state_at(clock)).theta_after
+        old, new = (run.network.matrices(theta)[quantity.layer][quantity[2:]] for theta in (made, edit.theta))
+        if old != new:
+            return None
+    return Position(*clock, run.batch_size(clock) - 1, step)
 
 
 def _last_step(run: Run, position: Position) -> int:

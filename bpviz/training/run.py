@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bpviz.data.dataset import Dataset
+from bpviz.errors import Refusal
 from bpviz.nn.arrays import Array
 from bpviz.nn.likelihood import beta_ml
 from bpviz.nn.network import Network
 from bpviz.training.history import History
 from bpviz.training.legs import Job, Leg, Patience, Stop, run_leg
 from bpviz.training.position import Clock, State
-from bpviz.training.schedule import Change, Schedule
+from bpviz.training.schedule import Change, Edit, Schedule
 from bpviz.training.trace import Trace
 from bpviz.training.trainer import Trainer
 
@@ -43,6 +44,32 @@ class Run:
         return replace(
             self, schedule=self.schedule.branch(change), history=self.history.until(change.at.clock)
         )
+
+    def with_edit(self, edit: Edit) -> "Run":
+        """A branch with other weights or data. An edit at an epoch's end counts towards its scores."""
+        self.trainer.load(edit.theta)
+        self.trainer.use(edit.cells)
+        with np.errstate(all="ignore"):
+            scores = self.trainer.score()
+        if not math.isfinite(
+            scores.training_error + scores.validation_error
+            if self.data.has_validation
+            else scores.training_error
+        ):
+            raise Refusal("the error would no longer be finite")
+        if edit.at == Clock():
+            history = History(edit.theta, scores)
+        else:
+            history = self.history.until(self.before(edit.at))
+            leg = Leg(edit.at.epoch, State(edit.at, edit.theta))
+            if not edit.at.update:
+                leg.scores, leg.checkpoints = [scores], {edit.at.epoch: edit.theta}
+            history.record(leg)
+        return replace(self, schedule=self.schedule.with_edit(edit), history=history)
+
+    def data_at(self, clock: Clock) -> Dataset:
+        """With the edits made by then; `data` has none."""
+        return self.trainer.data_with(self.schedule.cells_at(clock))
 
     def updates_in(self, epoch: int) -> int:
         return self.schedule.for_epoch(epoch).updates_per_epoch(self.data.rows)

@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 
+from bpviz.data.dataset import Cell
+from bpviz.nn.arrays import Array
 from bpviz.nn.descent import Rule
 from bpviz.training.position import Clock, Position
 
@@ -29,11 +31,21 @@ class Change:
     gesture: int = 0  # shared by the changes of one drag
 
 
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """Weights and data set by hand, just before an update. The state at its clock already has them."""
+
+    at: Clock
+    theta: Array
+    cells: tuple[Cell, ...]  # those of earlier edits too
+
+
 @dataclass(frozen=True)
 class Schedule:
     initial: Settings
     seed: int = 0  # of each epoch's order
     changes: tuple[Change, ...] = ()
+    edits: tuple[Edit, ...] = ()
 
     def at(self, clock: Clock) -> Settings:
         """The latest settings chosen before or during this update."""
@@ -45,14 +57,30 @@ class Schedule:
             return self.initial
         return self._after(bisect_right(self.changes, (epoch, 0, 0, 0), key=lambda change: change.at))
 
+    def last_edit(self, clock: Clock) -> Edit | None:
+        made = self._edited_by(clock)
+        return self.edits[made - 1] if made else None
+
+    def cells_at(self, clock: Clock) -> tuple[Cell, ...]:
+        return edit.cells if (edit := self.last_edit(clock)) else ()
+
     def next_change(self, clock: Clock) -> Clock | None:
-        made = self._made_by(clock)
-        return self.changes[made].at.clock if made < len(self.changes) else None
+        """Or next edit."""
+        made, edited = self._made_by(clock), self._edited_by(clock)
+        clocks = [change.at.clock for change in self.changes[made : made + 1]]
+        return min(clocks + [edit.at for edit in self.edits[edited : edited + 1]], default=None)
 
     def branch(self, change: Change) -> "Schedule":
         """This past, with `change` in place of the future."""
         past = tuple(earlier for earlier in self.changes if earlier.at < change.at)
-        return replace(self, changes=(*past, change))
+        return replace(self, changes=(*past, change), edits=self.edits[: self._edited_by(change.at.clock)])
+
+    def with_edit(self, edit: Edit) -> "Schedule":
+        past = tuple(earlier for earlier in self.edits if earlier.at < edit.at)
+        return replace(self, changes=self.changes[: self._made_by(edit.at)], edits=(*past, edit))
+
+    def _edited_by(self, clock: Clock) -> int:
+        return bisect_right(self.edits, clock, key=lambda edit: edit.at) if self.edits else 0
 
     def _made_by(self, clock: Clock) -> int:
         return bisect_right(self.changes, clock, key=lambda change: change.at.clock) if self.changes else 0

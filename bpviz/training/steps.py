@@ -6,6 +6,7 @@ from enum import Enum, IntEnum, auto
 from functools import lru_cache
 
 from bpviz.nn.network import Network
+from bpviz.training.quantity import Name, Quantity
 
 PHASES = ("Forward", "Output δ", "Backpropagate", "Gradients", "Update")
 
@@ -31,6 +32,14 @@ class Kind(Enum):
 
 
 _PHASE = {Kind.OUTPUT_DELTA: 2, Kind.BACK: 3, Kind.GRADIENT: 4, Kind.UPDATE: 5, Kind.PAYOFF: 5}
+_MADE_BY = {
+    Name.A: Kind.FORWARD,
+    Name.Z: Kind.FORWARD,
+    Name.ERROR: Kind.ERROR,
+    Name.DELTA: Kind.BACK,
+    Name.GRADIENT: Kind.GRADIENT,
+    Name.THETA: Kind.UPDATE,
+}
 
 
 @dataclass(frozen=True)
@@ -124,6 +133,19 @@ class Script:
     def first_of_phase(self, phase: int, grain: Grain) -> int | None:
         starts = [stage.start for stage in self.stages[1:] if stage.phase == phase]
         return self.next(starts[0], grain) if starts else None
+
+    def made_at(self, quantity: Quantity) -> int:
+        """The terms done once it is there: its unit's step, or for a weight the term that updates it."""
+        name, layer, unit, tail = quantity
+        if name in (Name.X, Name.Y):
+            return 0
+        kind = _MADE_BY[name]
+        if name is Name.Z and (Kind.SOFTMAX, layer) in self._by_name:
+            kind = Kind.SOFTMAX
+        elif name is Name.DELTA and (Kind.OUTPUT_DELTA, layer) in self._by_name:
+            kind = Kind.OUTPUT_DELTA
+        stage = self.stage(kind, layer)
+        return stage.start + unit * stage.terms + (tail + 1 if quantity.is_on_edge else stage.terms)
 
     def step(self, done: int, grain: Grain) -> Step:
         """The largest step, up to `grain`, that ends after `done` terms."""

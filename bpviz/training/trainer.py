@@ -1,11 +1,12 @@
 """The only code that moves weights: stepping, training and replaying all call it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from bpviz.data.dataset import Dataset
+from bpviz.data.dataset import Cell, Dataset
 from bpviz.nn.arrays import Array, Indices
 from bpviz.nn.backprop import Pass, with_one
 from bpviz.nn.descent import Descent, Rule
@@ -54,11 +55,25 @@ class Trainer:
         self.network, self.data = network, data
         self.theta = np.zeros(network.parameters)
         self._row_count = data.rows
+        self._order: tuple[int, int, Draws, Indices] | None = None
+        self._edited = lru_cache(maxsize=4)(data.edited)
+        self._prepare(())
+
+    def data_with(self, cells: tuple[Cell, ...]) -> Dataset:
+        """`data` is the set before any edit."""
+        return self._edited(cells)
+
+    def use(self, cells: tuple[Cell, ...]) -> None:
+        if cells != self._cells:
+            self._prepare(cells)
+
+    def _prepare(self, cells: tuple[Cell, ...]) -> None:
+        network, data = self.network, self.data_with(cells)
+        self._cells = cells
         self._training = _Scorer(network, self.theta, data, data.x, data.y)
         self._validation = _Scorer(network, self.theta, data, data.x_validation, data.y_validation)
         self._x, self._y = with_one(data.x), np.ascontiguousarray(data.y)  # by rows, to pick batches from
         self._tools: dict[tuple[Rule, int], tuple[Pass, Descent]] = {}
-        self._order: tuple[int, int, Draws, Indices] | None = None
         self._just_scored = False
 
     def load(self, theta: Array) -> None:
@@ -108,20 +123,26 @@ class Trainer:
 
     def trace(self, schedule: Schedule, state: State) -> Trace:
         """The update that starts from `state`."""
-        clock = state.clock
-        rows = self.batch_rows(schedule, clock)
-        return self.trace_rows(schedule.at(clock).rule, state.theta, rows)
+        self.use(schedule.cells_at(state.clock))
+        rows = self.batch_rows(schedule, state.clock)
+        if len(rows) == self._row_count:
+            return self._trace(schedule, state, rows, self._training.batch, columns=rows)
+        batch = self._x.take(rows, axis=0).T, self._y.take(rows, axis=0).T
+        return self._trace(schedule, state, rows, batch, columns=np.arange(len(rows)))
+
+    def trace_sample(self, schedule: Schedule, state: State, row: int, held_out: bool = False) -> Trace:
+        """Any one sample at `state`, as if it were a batch of its own."""
+        x, y = self.data_with(schedule.cells_at(state.clock)).sample(row, held_out)
+        return self._trace(schedule, state, np.array([row]), (with_one(x[None]).T, y[:, None]), np.arange(1))
 
     def batch_rows(self, schedule: Schedule, clock: Clock) -> Indices:
         return self._rows(schedule.seed, schedule.for_epoch(clock.epoch), clock, clock.update + 1)
 
-    def trace_rows(self, rule: Rule, theta: Array, rows: Indices) -> Trace:
-        """An update on these training rows, with every value kept."""
-        columns = np.arange(len(rows))
-        if len(rows) == self._row_count:
-            (x, y), columns = self._training.batch, rows
-        else:
-            x, y = self._x.take(rows, axis=0).T, self._y.take(rows, axis=0).T
+    def _trace(
+        self, schedule: Schedule, state: State, rows: Indices, batch: Batch, columns: Indices
+    ) -> Trace:
+        """`columns` puts the batch in the order in which it is shown."""
+        (x, y), rule, theta = batch, schedule.at(state.clock).rule, state.theta
         work, descent = self._tools_for(rule, len(rows))
         self.load(theta)
         with np.errstate(all="ignore"):

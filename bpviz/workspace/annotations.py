@@ -1,12 +1,14 @@
-"""What the error plot shows beside the curves: the previous run, and marks where α or λ changed."""
+"""What the error plot shows beside the curves: the previous run, and marks where something happened."""
 
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
 from bpviz.explain.numbers import show_setting
 from bpviz.files.project import Project
 from bpviz.nn.activations import ACTIVATIONS
 from bpviz.nn.arrays import Array
+from bpviz.training.position import Position
 from bpviz.training.run import Run
 
 
@@ -20,6 +22,8 @@ class Ghost:
 class Mark:
     epoch: float
     label: str
+    position: Position
+    kind: Literal["change", "edit", "stop"] = "change"
 
 
 def ghost_of(old: Project, run: Run, new: Project) -> Ghost:
@@ -30,7 +34,7 @@ def ghost_of(old: Project, run: Run, new: Project) -> Ghost:
 
 
 def marks_of(run: Run) -> list[Mark]:
-    """One for each drag, where it began. A change before the first update is just the run's setting."""
+    """One for each drag, edit and stop. What was set before the first update is just how the run began."""
     marks = []
     before = run.schedule.initial.rule
     for _, group in groupby(run.schedule.changes, key=lambda change: change.gesture):
@@ -39,9 +43,12 @@ def marks_of(run: Run) -> list[Mark]:
         pairs = (("α", before.alpha, rule.alpha), ("λ", before.decay, rule.decay))
         label = ", ".join(f"{name} {show_setting(new)}" for name, old, new in pairs if new != old)
         if label and changes[-1].at.clock > (0, 0):
-            marks.append(Mark(run.in_epochs(changes[0].at.clock), label))
+            marks.append(Mark(run.in_epochs(changes[0].at.clock), label, Position(*changes[0].at.clock)))
         before = rule
-    return marks
+    edited = [edit.at for edit in run.schedule.edits if edit.at > (0, 0)]
+    marks += [Mark(run.in_epochs(clock), "edit", Position(*clock), "edit") for clock in edited]
+    marks += [Mark(run.in_epochs(at.clock), label, at, "stop") for at, label in run.history.stops.items()]
+    return sorted(marks, key=lambda mark: mark.position)
 
 
 def _describe(project: Project) -> list[str]:
@@ -67,5 +74,6 @@ def _describe(project: Project) -> list[str]:
         f"λ = {show_setting(settings.rule.decay)}",
         f"batch {settings.batch or 'all'}",
         settings.rule.reduction,
+        f"{project.init} initial weights",
         f"seed {project.seed}",
     ]

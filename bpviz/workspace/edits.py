@@ -52,10 +52,15 @@ def with_new_weights(project: Project) -> Project:
     return replace(project, seed=seed, init=init, theta=draw_weights(project.network, init, seed))
 
 
+def with_init(project: Project, init: str) -> Project:
+    return replace(project, init=init, theta=draw_weights(project.network, init, project.seed))
+
+
 def _data_for(project: Project, output: str) -> Dataset:
-    if project.recipe:
-        return make(project.recipe, output)
     data = project.data
+    if project.recipe:
+        reshaped = len(data.classes) == 2 and (output == "softmax") != (project.network.output == "softmax")
+        return make(project.recipe, output) if reshaped else data
     return from_rows(data.x, data.y, data.x_validation, data.y_validation, output)
 
 

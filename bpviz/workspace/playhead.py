@@ -7,6 +7,7 @@ at a time, and any other move forgets it, so a pause lands on the state that was
 from collections.abc import Callable
 from dataclasses import replace
 
+from bpviz.data.dataset import Dataset
 from bpviz.explain.trouble import divergence
 from bpviz.training import navigation
 from bpviz.training.legs import Job, Leg, Stop
@@ -17,6 +18,7 @@ from bpviz.training.steps import Grain, script_for
 from bpviz.training.trace import Trace
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.pace import DEFAULT_PACE, Metronome, Pace
+from bpviz.workspace.selection import Probe, Selection
 from bpviz.workspace.undo import Snapshot
 
 _PROMPT_SECONDS = 0.02  # a jump that takes longer goes on in the background
@@ -30,10 +32,11 @@ class Playhead:
         self.training = False
         self.goal: Position | None = None  # of a jump that is under way
         self.notice: Notice | None = None
+        self.selection = Selection()
         self.listeners: list[Callable[[], object]] = []
         self._awaited: Job | None = None
         self._metronome = Metronome()
-        self._traced: tuple[Run, State, bool, Trace] | None = None
+        self._traced: tuple[object, Trace] | None = None
         self._moment: Moment | None = None
 
     @property
@@ -56,16 +59,30 @@ class Playhead:
     @property
     def moment(self) -> Moment:
         """The same object for as long as nothing changes, so views can tell that they are up to date."""
-        trace, live = self._trace(self.is_live), self.is_live
-        sample, done = (0, 0) if live else self.position[2:]
+        probe, live = self.selection.probe, self.is_live
+        if live:
+            first = int(self.run.trainer.batch_rows(self.run.schedule, self.position.clock)[0])
+            trace, cursor = self._trace((first, False)), (0, 0)
+        elif probe:
+            trace, cursor = self._trace((probe.row, probe.held_out)), (0, probe.step)
+        else:
+            trace, cursor = self._trace(), self.position[2:]
         old = self._moment
         if (
             old is None
             or old.trace is not trace
-            or (old.sample, old.done, old.grain) != (sample, done, self.grain)
+            or (old.sample, old.done, old.grain, old.live) != (*cursor, self.grain, live)
         ):
-            old = self._moment = Moment(trace, self.run.data, sample, done, self.grain, live)
+            held_out = probe is not None and probe.held_out
+            old = self._moment = Moment(
+                trace, self.data, *cursor, self.grain, live, probe is not None, held_out
+            )
         return old
+
+    @property
+    def data(self) -> Dataset:
+        """With the edits made so far."""
+        return self.run.data_at(self.position.clock)
 
     def say(self, notice: Notice | None) -> None:
         self.notice = notice
@@ -81,23 +98,58 @@ class Playhead:
         self._changed()
 
     def step(self) -> None:
-        self.go(navigation.step_forward(self.run, self.goal or self.position, self.grain))
+        if probe := self.selection.probe:
+            self._step_probe(probe, script_for(self.run.network).next(probe.step, self.grain))
+        else:
+            self.go(navigation.step_forward(self.run, self.goal or self.position, self.grain))
 
     def step_back(self) -> None:
-        self.go(navigation.step_back(self.run, self.goal or self.position, self.grain))
+        if probe := self.selection.probe:
+            self._step_probe(
+                probe, probe.step and script_for(self.run.network).previous(probe.step, self.grain)
+            )
+        else:
+            self.go(navigation.step_back(self.run, self.goal or self.position, self.grain))
 
     def go_to_phase(self, phase: int) -> None:
-        self.go(navigation.go_to_phase(self.run, self.position, phase, self.grain))
+        self.go_within_sample(navigation.go_to_phase(self.run, self.position, phase, self.grain))
+
+    def go_within_sample(self, position: Position) -> None:
+        """A picked sample stays picked, unless the step is one of an update."""
+        probe = self.selection.probe
+        if probe and position.step <= script_for(self.run.network).sample_end:
+            self._step_probe(probe, position.step)
+        else:
+            self.go(position)
 
     def go(self, position: Position) -> None:
         self._settle()
-        self.training, self.notice = False, None
+        self.training = False
+        self._leave_moment()
         self._move(position)
         self._changed()
 
+    def pick_sample(self, row: int, held_out: bool) -> None:
+        """Traces a sample at the present weights, without training on it."""
+        self._settle()
+        self.training, self.goal = False, None
+        if self._at_end_of_update():
+            self._move(Position(*self.run.after(self.position.clock)))
+        self._leave_moment()
+        self._step_probe(Probe(row, held_out, 0), script_for(self.run.network).sample_end)
+
+    def _step_probe(self, probe: Probe, step: int) -> None:
+        self.selection.number = None
+        self.selection.probe = probe._replace(step=min(step, script_for(self.run.network).sample_end))
+        self._changed()
+
+    def _leave_moment(self) -> None:
+        self.notice = self.selection.number = self.selection.cause = self.selection.probe = None
+
     def toggle_training(self) -> None:
         self._settle()
-        self.training, self.goal, self.notice = not self.is_busy, None, None
+        self.training, self.goal = not self.is_busy, None
+        self._leave_moment()
         self._metronome = Metronome()
         self._changed()
 
@@ -154,7 +206,7 @@ class Playhead:
             self.notice = Notice(f"A run ends after {MAX_EPOCHS:,} epochs. Restart to train again.")
         elif position.clock != self.position.clock:
             self._arrive(self.run.work(self._job_towards(position.clock, _PROMPT_SECONDS)), position)
-        elif position > self.position and not self._trace(live=False).is_finite():
+        elif position > self.position and not self._trace().is_finite():
             self._diverged(self.snapshot.state)
         else:
             self._place(position, self.snapshot.state)
@@ -170,7 +222,7 @@ class Playhead:
         elif leg.stop is Stop.ARRIVED:
             forward = position > self.position
             self._place(position, leg.end)
-            if forward and position.step and not self._trace(live=False).is_finite():
+            if forward and position.step and not self._trace().is_finite():
                 self._place(Position(*position.clock), leg.end)
                 self._diverged(leg.end)
 
@@ -204,14 +256,10 @@ class Playhead:
     def _at_end_of_update(self) -> bool:
         return self.position.step == script_for(self.run.network).update_end
 
-    def _trace(self, live: bool) -> Trace:
-        """A live trace covers one sample, however large the batch."""
+    def _trace(self, sample: tuple[int, bool] | None = None) -> Trace:
+        """Of the present update, or of one row and whether it is held out."""
         run, state = self.run, self.snapshot.state
-        if self._traced is None or self._traced[:3] != (run, state, live):
-            if live:
-                first = run.trainer.batch_rows(run.schedule, state.clock)[:1]
-                trace = run.trainer.trace_rows(run.schedule.at(state.clock).rule, state.theta, first)
-            else:
-                trace = run.trace(state)
-            self._traced = (run, state, live, trace)
-        return self._traced[3]
+        if self._traced is None or self._traced[0] != (run, state, sample):
+            trace = run.trainer.trace_sample(run.schedule, state, *sample) if sample else run.trace(state)
+            self._traced = ((run, state, sample), trace)
+        return self._traced[1]

@@ -4,14 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
+from bpviz.data.dataset import Cell
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
 from bpviz.files.project import Project
+from bpviz.nn.arrays import Array
 from bpviz.training.position import Clock, Position, State
-from bpviz.training.schedule import Change, Settings
+from bpviz.training.quantity import Name, Quantity
+from bpviz.training.schedule import Change, Edit, Settings
+from bpviz.training.steps import script_for
 from bpviz.workspace.annotations import Ghost, ghost_of
+from bpviz.workspace.cells import cells_for
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.playhead import Playhead
+from bpviz.workspace.selection import Pin, Selection
 from bpviz.workspace.undo import Snapshot, UndoStack
 
 _gestures = count(1)
@@ -75,17 +81,82 @@ class Workspace(Playhead):
         gesture = gesture or new_gesture()
         old = self.undo_stack.before_gesture(gesture) or self.snapshot
         try:
-            project = edit(replace(old.project, settings=self.settings))
+            project = edit(
+                replace(old.project, settings=self.settings, data=old.run.data_at(old.position.clock))
+            )
             if project.network != old.project.network or project.recipe != old.project.recipe:
                 project = replace(project, description="")
             began_with = replace(old.project, settings=old.run.schedule.at(Clock()))
             ghost = ghost_of(began_with, old.run, project) if old.run.history.epochs else old.ghost
             beginning = _beginning(project, ghost)
         except Refusal as refusal:
-            reason = str(refusal).partition(": ")[2]
-            self.say(Notice(f"Nothing was changed: {reason}.", is_problem=True))
+            self._refuse(str(refusal).partition(": ")[2])
             return
         self._adopt(label, beginning, gesture)
+
+    def select(self, quantity: Quantity | None) -> None:
+        """Puts a number's formula, or a weight's chain rule, on the card."""
+        self.selection.number = quantity
+        if quantity and quantity.is_on_edge:
+            self.selection.weight = quantity._replace(name=Name.THETA)
+        self._changed()
+
+    def pin_for(self, quantity: Quantity) -> Pin:
+        moment = self.moment
+        return Pin(quantity) if quantity.name is Name.THETA else Pin(quantity, moment.row, moment.held_out)
+
+    def toggle_pin(self, pin: Pin) -> None:
+        pins = self.selection.pins
+        self.selection.pins = [other for other in pins if other != pin] if pin in pins else [*pins, pin]
+        self._changed()
+
+    def edit_value(self, quantity: Quantity, value: float, gesture: int | None = None) -> None:
+        """Sets a weight, a bias, or an input or target of the sample on screen."""
+        if quantity.name is Name.THETA:
+            theta = self.weights_to_edit()
+            self.run.network.matrices(theta)[quantity.layer][quantity.unit, quantity.tail] = value
+            self.edit_weights(theta, gesture)
+            return
+        try:
+            self._edit(None, cells_for(self.moment, quantity, value), gesture)
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+
+    def weights_to_edit(self) -> Array:
+        """A copy of the weights that an edit replaces: the new ones once an update is complete."""
+        return (
+            self.moment.trace.theta_after if self._edits_next_update() else self.snapshot.state.theta
+        ).copy()
+
+    def edit_weights(self, theta: Array, gesture: int | None = None) -> None:
+        try:
+            self._edit(theta, (), gesture)
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+
+    def _edits_next_update(self) -> bool:
+        return self._at_end_of_update() and not self.is_live
+
+    def _edit(self, theta: Array | None, cells: tuple[Cell, ...], gesture: int | None) -> None:
+        """The batch is worked again from its start to the step on screen, so that all of it follows."""
+        self._settle()
+        run, position = self.run, self.position
+        if theta is None:
+            theta = self.snapshot.state.theta
+        elif self._edits_next_update():
+            position = Position(*run.after(position.clock))
+        position = position._replace(step=min(position.step, script_for(run.network).sample_end))
+        clock = position.clock
+        every_cell = {cell[:3]: cell for cell in (*run.schedule.cells_at(clock), *cells)}
+        edited = run.with_edit(Edit(clock, theta, tuple(every_cell.values())))
+        project = replace(self.project, theta=theta, description="") if clock == Clock() else self.project
+        self.undo_stack.remember("edit", self.snapshot, gesture or new_gesture())
+        self.snapshot = Snapshot(project, edited, position, State(clock, theta), self.snapshot.ghost)
+        self.training, self.goal, self.notice = False, None, None
+        self._changed()
+
+    def _refuse(self, reason: str) -> None:
+        self.say(Notice(f"Nothing was changed: {reason}.", is_problem=True))
 
     def restart(self) -> None:
         self.begin_again("restart", lambda project: project)
@@ -110,7 +181,16 @@ class Workspace(Playhead):
         self._show(snapshot)
 
     def _show(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.goal, self.notice = snapshot, None, None
+        old = self.run
+        self.snapshot, self.goal = snapshot, None
+        self._leave_moment()
+        if (self.run.network.sizes, self.run.network.bias) != (old.network.sizes, old.network.bias):
+            self.selection = Selection()
+        elif (self.run.data.x.shape, self.run.data.x_validation.shape) != (
+            old.data.x.shape,
+            old.data.x_validation.shape,
+        ):
+            self.selection.pins = [Pin(pin.quantity) for pin in self.selection.pins]
         self._changed()
 
     def _settle(self) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QWidget
 from bpviz.explain.curve import curve_for
 from bpviz.explain.formula import Formula
 from bpviz.explain.markup import plain
-from bpviz.explain.notation import Notation
 from bpviz.explain.steps import explain
 from bpviz.gui.card.curve_view import CurveView
 from bpviz.gui.card.page import fit_page
@@ -75,7 +74,7 @@ class FormulaCard(QFrame):
             return
         self._shown = key
 
-        curve = curve_for(moment) if self.width() > 34 * em else None
+        curve = curve_for(moment, look.notation(moment.network)) if self.width() > 34 * em else None
         side, top, curve_width = em, round(0.6 * em), round(9.6 * em)
         self._row.setContentsMargins(side, top, top, top // 2)
         self._row.setSpacing(0)
@@ -85,7 +84,7 @@ class FormulaCard(QFrame):
         height = self.height() - top - top // 2 - 2
 
         def formula(max_terms: int) -> Formula:
-            return explain(moment, Notation(moment.network), look.digits, max_terms)
+            return explain(moment, look.notation(moment.network), look.digits, max_terms)
 
         sentence = formula(2).sentence
         if workspace.position == Position() and not moment.live:

@@ -1,7 +1,10 @@
-"""A card with tabs. Only the view in front is kept up to date."""
+"""A card with tabs. Only the view in front is kept up to date, and rarer ones are made when first shown."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QStackedLayout, QVBoxLayout, QWidget
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import button
@@ -10,6 +13,9 @@ from bpviz.gui.properties import configure
 
 class Page(QWidget):
     """A view in a pane. Its `tools` stand beside the tabs while it is in front."""
+
+    pointed = Signal(str)  # the values under the pointer, for the footer
+    tall = False  # whether it needs the other pane's room too
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,42 +32,74 @@ class Page(QWidget):
 
 
 class Pane(QFrame):
-    def __init__(self, look: Look, pages: dict[str, Page]) -> None:
+    page_added = Signal(Page)
+
+    def __init__(self, look: Look, pages: dict[str, Page], more: dict[str, Callable[[], Page]]) -> None:
         super().__init__()
         configure(self, objectName="card")
-        self._look, self.pages = look, pages
-        self.front = next(iter(pages))
+        self._look, self._more = look, more
+        self.names = [*pages, *more]
+        self.pages: dict[str, Page] = {}
+        self.front = self.names[0]
         self.tabs: dict[str, QPushButton] = {}
-        header, self._stack = QHBoxLayout(), QStackedLayout()
-        header.setSpacing(14)
-        header.setContentsMargins(4, 0, 2, 0)
+        self._header, self._stack = QHBoxLayout(), QStackedLayout()
+        self._header.setSpacing(12)
+        self._header.setContentsMargins(4, 0, 2, 0)
+        for name in self.names:
+            self.tabs[name] = button(name, partial(self.bring_forward, name), "tab", checkable=True)
+            self._header.addWidget(self.tabs[name])
+        menu = QMenu(self)
+        for name in self.names:
+            menu.addAction(name, partial(self.bring_forward, name))
+        menu.aboutToShow.connect(self._offer_hidden_tabs)
+        self.more_button = configure(
+            button("More…", lambda: None, "link"), menu=menu, accessibleName="More views"
+        )
+        self._header.addWidget(self.more_button)
+        self._header.addStretch()
         for name, page in pages.items():
-            self.tabs[name] = button(name, lambda name=name: self.bring_forward(name), "tab", checkable=True)  # type: ignore[misc]
-            header.addWidget(self.tabs[name])
-            self._stack.addWidget(page)
-        header.addStretch()
-        for page in pages.values():
-            header.addWidget(page.tools)
+            self._add(name, page)
         column = QVBoxLayout(self)
         column.setContentsMargins(8, 6, 8, 4)
         column.setSpacing(4)
-        column.addLayout(header)
+        column.addLayout(self._header)
         column.addLayout(self._stack, 1)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.front]
 
     def minimumSizeHint(self) -> QSize:
         return QSize(200, 120)
 
+    def why_not(self, name: str) -> str | None:
+        return self.pages[name].why_not() if name in self.pages else None
+
     def bring_forward(self, name: str) -> None:
+        if name not in self.pages:
+            self._add(name, self._more[name]())
+            self.page_added.emit(self.pages[name])
         self.front = name
         self._look.changed.emit()
 
     def refresh(self) -> None:
-        if self.pages[self.front].why_not():
-            self.front = next(iter(self.pages))
-        for name, page in self.pages.items():
-            reason = page.why_not()
-            self.tabs[name].setChecked(name == self.front)
-            self.tabs[name].setVisible(reason is None)
-            page.tools.setVisible(name == self.front)
-        self._stack.setCurrentWidget(self.pages[self.front])
-        self.pages[self.front].refresh()
+        if self.page.why_not():
+            self.front = self.names[0]
+        for name, tab in self.tabs.items():
+            # A page from the menu takes the place of all but the first tab.
+            usual = name == self.names[0] or not (name in self._more or self.front in self._more)
+            tab.setChecked(name == self.front)
+            tab.setVisible(name == self.front or (usual and not self.why_not(name)))
+        for page in self.pages.values():
+            page.tools.setVisible(page is self.page)
+        self._stack.setCurrentWidget(self.page)
+        self.page.refresh()
+
+    def _add(self, name: str, page: Page) -> None:
+        self.pages[name] = page
+        self._stack.addWidget(page)
+        self._header.addWidget(page.tools)
+
+    def _offer_hidden_tabs(self) -> None:
+        for action in self.more_button.menu().actions():
+            action.setVisible(self.tabs[action.text()].isHidden() and not self.why_not(action.text()))

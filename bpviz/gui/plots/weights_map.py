@@ -1,7 +1,7 @@
 """The Weights tab: each layer's matrix as a heat map, laid out as in a project file with the bias last."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
 from bpviz.explain.notation import Notation
@@ -18,8 +18,6 @@ from bpviz.workspace.workspace import Workspace
 
 
 class WeightsMap(Page):
-    pointed = Signal(str)
-
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self.setMouseTracking(True)

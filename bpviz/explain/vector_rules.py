@@ -1,0 +1,35 @@
+"""A whole layer's rule in the matrix notation."""
+
+from bpviz.explain.markup import Glyphs, Row, Scripts, Style, bracketed, operator, symbol, upright
+from bpviz.explain.notation import Notation
+from bpviz.training.steps import Kind
+
+_SPACE = (Glyphs("", Style.TIMES),)
+
+
+def vector_rules(notation: Notation, kind: Kind, layer: int) -> list[Row]:
+    """Empty where the rule reads the same for a layer as for a unit."""
+    network = notation.network
+    z, a, e = notation.a(layer, ""), notation.z(layer, ""), notation.delta(layer, "")
+    before, equals = notation.z(layer - 1, ""), operator("=")
+    weights, biases = (symbol(letter, "", f"[{layer + 1}]") for letter in "Wb")
+    match kind:
+        case Kind.FORWARD:
+            total = (
+                z + equals + weights + _SPACE + before + (operator("+") + biases) * (network.bias != "none")
+            )
+            name = network.function_of(layer)
+            passed = z if name == "linear" else symbol("g") + bracketed(z)
+            return [total] if name == "softmax" else [total, a + equals + passed]
+        case Kind.BACK:
+            ahead = _transposed(notation.theta(layer + 1, "", "")) + _SPACE + notation.delta(layer + 1, "")
+            return [e + equals + symbol("g′") + bracketed(z) + operator("⊙") + ahead]
+        case Kind.GRADIENT:
+            minus = equals + upright("−") + e
+            rules = [upright("∇") + weights + minus + _SPACE + _transposed(before)]
+            return rules + [upright("∇") + biases + minus] * (network.bias == "trained")
+    return []
+
+
+def _transposed(row: Row) -> Row:
+    return (Scripts(bracketed(row), sup="T"),)
