@@ -6,7 +6,7 @@ from itertools import product
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator, symbol, upright
 from bpviz.explain.notation import Index
-from bpviz.explain.numbers import show, show_setting
+from bpviz.explain.numbers import show_change, show_setting
 from bpviz.explain.templates import Operand
 from bpviz.explain.templates import rule as write_rule
 from bpviz.training.quantity import Name, Quantity
@@ -83,11 +83,14 @@ def payoff(scene: Scene) -> Formula:
     before, after = float(trace.errors.sum()), float(trace.errors_after.sum())
 
     def change(name: Row, old: float, new: float) -> Row:
-        digits = scene.digits
-        while digits < 12 and old != new and show(old, digits) == show(new, digits):
-            digits += 1
-        old_text, new_text = Glyphs(show(old, digits), Style.NUMBER), Glyphs(show(new, digits), Style.RESULT)
-        return (*name, *note(":  "), old_text, *operator("→"), new_text)
+        old_text, new_text = show_change(float(old), float(new), scene.digits)
+        return (
+            *name,
+            *note(":  "),
+            Glyphs(old_text, Style.NUMBER),
+            *operator("→"),
+            Glyphs(new_text, Style.RESULT),
+        )
 
     def lines() -> Iterator[Row]:
         if trace.size > 1:

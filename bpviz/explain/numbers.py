@@ -28,11 +28,19 @@ def show(value: float | None, digits: int = 3, narrow: bool = False) -> str:
     number = _round(exact, digits)
     if number == exact:
         number = number.normalize(_HALF_UP)
-    text = f"{number:e}".replace("+", "") if _is_scientific(exact, digits) else f"{number:f}"
+    text = f"{number:e}".replace("+", "") if _is_scientific(number, digits) else f"{number:f}"
     excess = len(text) - len(widest(digits))
     if narrow and excess > 0 and "e" in text:
-        text = f"{value:.{max(len(number.as_tuple().digits) - 1 - excess, 0)}e}".replace("+", "")
+        text = f"{exact:.{max(len(number.as_tuple().digits) - 1 - excess, 0)}e}".replace("+", "")
     return text.replace("-", MINUS)
+
+
+def show_change(old: float, new: float, digits: int, extra: int = 9) -> tuple[str, str]:
+    """With up to `extra` more digits, where it takes them to show a difference."""
+    if old != new and math.isfinite(old + new):
+        tries = range(digits, min(digits + extra, 13) + 1)
+        digits = next((more for more in tries if rounded(old, more) != rounded(new, more)), digits)
+    return show(old, digits), show(new, digits)
 
 
 def widest(digits: int) -> str:
@@ -72,4 +80,5 @@ def _round(number: Decimal, digits: int) -> Decimal:
         last = size - max(digits - 2, 1)
     else:
         last = min(size - digits, 0) if size >= 0 else min(-digits, size - 1)
-    return number.quantize(Decimal(1).scaleb(last), context=_HALF_UP)
+    result = number.quantize(Decimal(1).scaleb(last), context=_HALF_UP)
+    return _round(result, digits) if result.adjusted() > size else result  # a carry must not add a digit

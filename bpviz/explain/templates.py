@@ -43,6 +43,7 @@ class Operand:
     value: float | Array = np.nan
     quantity: Quantity | Callable[[int], Quantity | None] | None = None
     exact: bool = False  # a setting, shown as it was typed
+    stands_for: int = 0  # terms of a long sum, added up
 
     def first(self, count: int) -> "Operand":
         return replace(self, value=self.value[:count]) if isinstance(self.value, np.ndarray) else self
@@ -58,11 +59,11 @@ Operands = Mapping[str, Operand]
 
 
 class _Number(ast.expr):
-    """An operand in its place. `stands_for` counts the terms of a long sum that it replaces."""
+    """An operand in its place."""
 
-    def __init__(self, operand: Operand, stands_for: int = 0) -> None:
+    def __init__(self, operand: Operand) -> None:
         super().__init__()
-        self.operand, self.stands_for = operand, stands_for
+        self.operand = operand
 
     def digits(self, digits: int) -> int:
         return max(digits, 6) if self.operand.exact else digits
@@ -129,7 +130,7 @@ def _write_out(body: ast.expr, operands: Operands, max_terms: int) -> ast.expr:
         total = ast.BinOp(total, ast.Add(), term(index))
     if shown < count:
         rest = float(np.sum(_calculate(term(slice(shown, None)), None)))
-        total = ast.BinOp(total, ast.Add(), _Number(Operand(value=rest), stands_for=count - shown))
+        total = ast.BinOp(total, ast.Add(), _Number(Operand(value=rest, stands_for=count - shown)))
     return total
 
 
@@ -197,8 +198,8 @@ class _Writer:
         source = node.operand.quantity
         text = show(float(node.operand.value), node.digits(self.digits or 0))
         row: Row = (Glyphs(text, Style.NUMBER, source if isinstance(source, Quantity) else None),)
-        if node.stands_for:
-            return upright("[") + note(f"{node.stands_for} more: ") + row + upright("]"), _ATOM
+        if more := node.operand.stands_for:
+            return upright("[") + note(f"{more:,} more: ") + row + upright("]"), _ATOM
         return row, _PRODUCT if "e" in text else _ATOM
 
     def _binary(self, node: ast.BinOp) -> tuple[Row, int]:

@@ -32,4 +32,5 @@ def vector_rules(notation: Notation, kind: Kind, layer: int) -> list[Row]:
 
 
 def _transposed(row: Row) -> Row:
-    return (Scripts(bracketed(row), sup="T"),)
+    has_layer = isinstance(row[0], Scripts) and row[0].sup
+    return (Scripts(bracketed(row) if has_layer else row, sup="T"),)

@@ -8,7 +8,7 @@ from bpviz.files.examples import EXAMPLES, example_title
 from bpviz.gui import dialogs
 from bpviz.gui.command import Command, options, unless
 from bpviz.gui.copying import copy_step
-from bpviz.gui.diagram.view import PICKS
+from bpviz.gui.diagram.canvas import PICKS
 from bpviz.gui.exercise import ask_for_exercise
 from bpviz.gui.look import DIGITS, ZOOMS
 from bpviz.gui.pasting import paste_matrix
@@ -16,6 +16,7 @@ from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
 from bpviz.workspace.pace import PACES
+from bpviz.workspace.timeline import end_of, landmarks
 from bpviz.workspace.undo import Entry
 
 if TYPE_CHECKING:
@@ -106,6 +107,7 @@ def _run(window: "Window") -> list[Command]:
         ),
         Command("smaller", "&Run/Step by", "Smaller steps", partial(regrain, -1), ("[",), starts_group=True),
         Command("larger", "&Run/Step by", "Larger steps", partial(regrain, 1), ("]",)),
+        *_timeline(window),
         Command("train", "&Run", "Train or pause", workspace.toggle_training, ("Space",), starts_group=True),
         *options(
             "&Run/Pace", {pace.label: pace for pace in PACES}, workspace.set_pace, lambda: workspace.pace
@@ -125,6 +127,42 @@ def _run(window: "Window") -> list[Command]:
             partial(workspace.begin_again, "new weights", edits.with_new_weights),
             ("Ctrl+Shift+R",),
         ),
+    ]
+
+
+def _timeline(window: "Window") -> list[Command]:
+    workspace, card = window.workspace, window.card
+
+    def go_to_mark(later: bool) -> None:
+        now, run = workspace.goal or workspace.position, workspace.run
+        stops = [Position(), *landmarks(run), Position(*end_of(run))]
+        workspace.go(
+            min((at for at in stops if at > now), default=now)
+            if later
+            else max((at for at in stops if at < now), default=now)
+        )
+
+    def leave() -> None:
+        if card.nudged_by is not None:
+            card.set_nudge(None)
+        elif workspace.selection.number:
+            workspace.select(None)
+        else:
+            workspace.go(workspace.position)
+
+    aside = unless(
+        lambda: card.nudged_by is not None or workspace.selection.number or workspace.selection.probe,
+        "The card shows the run's own step.",
+    )
+    menu = "&Run/Timeline"
+    return [
+        Command("start", menu, "Start of the run", lambda: workspace.go(Position()), ("Home",)),
+        Command(
+            "end", menu, "End of the run", lambda: workspace.go(Position(*end_of(workspace.run))), ("End",)
+        ),
+        Command("previous mark", menu, "Previous mark", partial(go_to_mark, False), ("Shift+Left",)),
+        Command("next mark", menu, "Next mark", partial(go_to_mark, True), ("Shift+Right",)),
+        Command("leave", "&Run", "Back to the run's step", leave, ("Esc",), aside),
     ]
 
 

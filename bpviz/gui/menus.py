@@ -60,7 +60,7 @@ class Menus(QObject):
             return True
         if event.type() == QEvent.Type.ShortcutOverride:
             needed = _ARROWS if isinstance(watched, QAbstractSlider) else (Qt.Key.Key_Space,)
-            event.setAccepted(event.key() in needed)
+            event.setAccepted(event.key() in (*needed, Qt.Key.Key_Escape))
             return True
         # A clicker's key never edits a value, even where there is no step to take.
         return event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

@@ -48,6 +48,7 @@ class Window(QMainWindow):
         self.look = look = Look(self)
         self.driver = Driver(workspace, self)
         self._suggested_digits: int | None = None
+        self._pins = 0
 
         self.diagram = Diagram(workspace, look)
         self.card = FormulaCard(workspace, look)
@@ -80,7 +81,10 @@ class Window(QMainWindow):
         self.footer = Footer(workspace, look)
         self._assemble()
         self.menus.guard_keys(self)
-        self.diagram.pointed.connect(self.footer.point)
+        for view in (self.diagram, self.card):
+            view.pointed.connect(self.footer.point)
+        self.diagram.hovered.connect(self.card.sheet.highlight)
+        self.card.hovered.connect(self.diagram.highlight)
         for pane in self.panes:
             pane.page_added.connect(self._adopt_page)
             for page in pane.pages.values():
@@ -112,7 +116,10 @@ class Window(QMainWindow):
         return pane.page
 
     def refresh(self) -> None:
-        project = self.workspace.project
+        project, pins = self.workspace.project, len(self.workspace.selection.pins)
+        if pins > self._pins:
+            self.show_page("Watch")
+        self._pins = pins
         if project.digits != self._suggested_digits:
             self._suggested_digits = project.digits
             self.look.suggest_digits(project.digits)

@@ -23,7 +23,7 @@ class Mark:
     epoch: float
     label: str
     position: Position
-    kind: Literal["change", "edit", "stop"] = "change"
+    kind: Literal["change", "edit", "stop", "best"] = "change"
 
 
 def ghost_of(old: Project, run: Run, new: Project) -> Ghost:

@@ -2,60 +2,55 @@
 
 import math
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetricsF, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea
 
 from bpviz.explain.curve import curve_for
-from bpviz.explain.formula import Formula
+from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.markup import plain
+from bpviz.explain.nudge import nudge
+from bpviz.explain.origins import explain_number, moment_of, shows_chain_rule
 from bpviz.explain.steps import explain
 from bpviz.gui.card.curve_view import CurveView
 from bpviz.gui.card.page import fit_page
-from bpviz.gui.card.typeset import Box
+from bpviz.gui.card.sheet import WRAP, Sheet
+from bpviz.gui.diagram.places import place_of
 from bpviz.gui.look import Look, text_font
-from bpviz.gui.painting import painter_on, pen
 from bpviz.gui.properties import configure
+from bpviz.training.moment import Moment
+from bpviz.training.navigation import origin_of
 from bpviz.training.position import Position
+from bpviz.training.quantity import Name, Quantity
 from bpviz.training.steps import Kind
+from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
-
-_WRAP = int(Qt.TextFlag.TextWordWrap)
-
-
-class _Sheet(QWidget):
-    def __init__(self, look: Look) -> None:
-        super().__init__()
-        configure(self, objectName="clear")
-        self._look = look
-        self.sentence, self.formulas, self.formulas_top = "", Box(), 0.0
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with painter_on(self) as painter:
-            painter.setFont(text_font(self._look.em))
-            painter.setPen(pen(self._look.theme.muted))
-            painter.drawText(QRectF(0, 0, self.width(), self.formulas_top), _WRAP, self.sentence)
-            painter.translate(0, self.formulas_top)
-            self.formulas.paint(painter, self._look.theme)
 
 
 class FormulaCard(QFrame):
+    pointed = Signal(str)
+    hovered = Signal(object)  # the Place of the symbol under the pointer, or None
+
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
-        configure(self, objectName="card")
+        configure(self, objectName="card", accessibleName="Formula")
         self._workspace, self._look = workspace, look
         self._shown: object = None
-        self.sheet = _Sheet(look)
-        self.curve_view = CurveView(look)
+        self._subject: object = None
+        self.nudged_by: float | None = None
         self.lines: list[str] = []
-        self._scroll = configure(QScrollArea(), focusPolicy=Qt.FocusPolicy.NoFocus)
-        self._scroll.setWidget(self.sheet)
+        self.sheet, self.curve_view = Sheet(look), CurveView(look)
+        self.sheet.hovered.connect(self._hover)
+        self.sheet.clicked.connect(self._go_to_origin)
+        self.curve_view.nudged.connect(self.set_nudge)
+        self.curve_view.pointed.connect(self.pointed)
+        self._scroll = configure(QScrollArea(), focusPolicy=Qt.FocusPolicy.NoFocus, widget=self.sheet)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.viewport().setObjectName("clear")
         self._row = QHBoxLayout(self)
+        self._row.setSpacing(0)
         self._row.addWidget(self._scroll, 1)
         self._row.addWidget(self.curve_view)
-        self.setAccessibleName("Formula")
 
     def sizeHint(self) -> QSize:
         return QSize(600, round(12.6 * self._look.em))
@@ -66,41 +61,87 @@ class FormulaCard(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
+    def set_nudge(self, by: float | None) -> None:
+        self.nudged_by = by
+        self._look.changed.emit()
+
     def refresh(self) -> None:
         workspace, look = self._workspace, self._look
-        moment, em = workspace.moment, look.em
-        content = (moment.network, moment.trace.rule, moment.data) if moment.live else moment
-        if self._shown == (key := (content, look.key, self.size())):
+        moment, selected, em = workspace.moment, workspace.selection.number, look.em
+        steady = moment.live and not selected
+        subject = (moment.network, moment.trace.rule, moment.data) if steady else (moment, selected)
+        if subject != self._subject:
+            self._subject, self.nudged_by = subject, None
+        if self._shown == (key := (subject, self.nudged_by, look.key, self.size())):
             return
         self._shown = key
 
-        curve = curve_for(moment, look.notation(moment.network)) if self.width() > 34 * em else None
+        in_focus, curve = self._in_focus(moment, selected), None
+        if in_focus and self.width() > 34 * em:
+            curve = curve_for(in_focus, look.notation(moment.network))
         side, top, curve_width = em, round(0.6 * em), round(9.6 * em)
         self._row.setContentsMargins(side, top, top, top // 2)
-        self._row.setSpacing(0)
         self.curve_view.setFixedWidth(curve_width)
-        self.curve_view.show_curve(curve)
+        self.curve_view.show_curve(curve, self.nudged_by)
         width = self.width() - side - top - 10 - (curve_width if curve else 0)  # 10 for border and scroll bar
         height = self.height() - top - top // 2 - 2
 
-        def formula(max_terms: int) -> Formula:
-            return explain(moment, look.notation(moment.network), look.digits, max_terms)
-
-        sentence = formula(2).sentence
-        if workspace.position == Position() and not moment.live:
+        sentence = self._formula(2).sentence
+        is_aside = bool(selected or self.nudged_by is not None)
+        if workspace.position == Position() and not (moment.live or moment.probing or is_aside):
             sentence = workspace.project.description or sentence
-        bounds = QFontMetricsF(text_font(em)).boundingRect(QRectF(0, 0, width, 1e4), _WRAP, sentence)
+        bounds = QFontMetricsF(text_font(em)).boundingRect(QRectF(0, 0, width, 1e4), WRAP, sentence)
         start = bounds.height() + 0.35 * em
-        step = moment.step
-        essential = 2 if step.kind in (Kind.FORWARD, Kind.PAYOFF) or step.is_partial else 1
-        page = fit_page(formula, em, width, height - start, essential)
-
-        self.sheet.sentence, self.sheet.formulas, self.sheet.formulas_top = (
-            sentence,
-            page.as_box(height - start),
-            start,
+        step = in_focus and in_focus.step
+        essential = 2 if step and (step.kind in (Kind.FORWARD, Kind.PAYOFF) or step.is_partial) else 1
+        page = fit_page(
+            self._formula, em, width, height - start, 3 if self.nudged_by is not None else essential
         )
+
         self.sheet.resize(width, max(height, math.floor(start + page.height)))
-        self.sheet.update()
+        self.sheet.show_page(sentence, page.as_box(height - start), start, is_aside)
         self.lines = [plain(row) for row in page.rows]
         self.setAccessibleDescription("\n".join([sentence, *self.lines]))
+
+    @staticmethod
+    def _in_focus(moment: Moment, selected: Quantity | None) -> Moment | None:
+        """The moment whose step is explained, if that is one that has been taken."""
+        if not selected:
+            return moment
+        if shows_chain_rule(moment, selected) or moment.value(selected) is None:
+            return None
+        return moment_of(moment, selected)
+
+    def _formula(self, max_terms: int) -> Formula:
+        moment, selected, digits = self._workspace.moment, self._workspace.selection.number, self._look.digits
+        notation = self._look.notation(moment.network)
+        if self.nudged_by is not None and (in_focus := self._in_focus(moment, selected)):
+            return nudge(Scene(in_focus, notation, digits, max_terms), self.nudged_by)
+        if selected:
+            return explain_number(moment, selected, notation, digits, max_terms)
+        return explain(moment, notation, digits, max_terms)
+
+    def _hover(self, quantity: Quantity | None) -> None:
+        name = quantity and self._look.notation(self._workspace.run.network).text(quantity)
+        self.hovered.emit(quantity and place_of(quantity))
+        self.pointed.emit(f"Click to go to the step that made {name}." if name else "")
+
+    def _go_to_origin(self, quantity: Quantity) -> None:
+        workspace = self._workspace
+        frozen = quantity.is_on_edge and quantity.tail >= workspace.run.network.trained_edges_into(
+            quantity.layer
+        )
+        if origin := origin_of(
+            workspace.run, workspace.position, quantity._replace(name=Name.THETA) if frozen else quantity
+        ):
+            workspace.go_within_sample(origin)
+            return
+        name = self._look.notation(workspace.run.network).text(quantity)
+        reason = (
+            "is frozen"
+            if frozen
+            else "was set by hand"
+            if workspace.position.clock > (0, 0)
+            else "is an initial weight"
+        )
+        workspace.say(Notice(f"No update made {name}: it {reason}."))

@@ -1,15 +1,17 @@
 """What each edge says at a moment, and which edges and units the step uses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
-from bpviz.explain.numbers import show
+from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import show, show_change
 from bpviz.gui.diagram.layout import Edge
+from bpviz.gui.diagram.places import Lit, Unit, lit_by_selection, lit_by_step
 from bpviz.nn.arrays import Array
 from bpviz.training.moment import Moment
+from bpviz.training.quantity import Name, Quantity
 from bpviz.training.steps import Kind
 
 
@@ -35,17 +37,20 @@ class Caption(NamedTuple):
     tone: Tone
     value: float = 0.0
     lead: str = ""
+    led: str = ""  # the text after the lead, if it has more digits there
 
 
 _UNKNOWN = Caption("?", Tone.UNKNOWN)
 _FIXED = Caption("fixed", Tone.UNKNOWN)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Captions:
     moment: Moment
     digits: int
     pick: Showing | None  # None follows the phase
+    notation: Notation
+    selected: Quantity | None = None
 
     @cached_property
     def showing(self) -> Showing:
@@ -56,25 +61,37 @@ class Captions:
         }
         return self.pick or by_phase.get(self.moment.step.stage.phase, Showing.WEIGHT)
 
-    @cached_property
-    def active_edges(self) -> list[Edge]:
-        step, network = self.moment.step, self.moment.network
-        if step.kind is Kind.BACK:
-            heads = range(step.terms.start, min(step.terms.stop, step.stage.terms - 1))
-            return [Edge(step.layer + 1, head, unit) for unit, head in product(step.units, heads)]
-        if step.kind in (Kind.FORWARD, Kind.GRADIENT, Kind.UPDATE):
-            tails = range(step.terms.start, min(step.terms.stop, network.edges_into(step.layer)))
-            return [Edge(step.layer, unit, tail) for unit, tail in product(step.units, tails)]
-        return []
+    def title(self, pick: Showing | None) -> str:
+        """For the list of what the edges can show."""
+        text = (pick or replace(self, pick=None).showing).value
+        if not pick and text == Showing.RETURNED.value:
+            text = f"θ, then {text}"
+        return self._in_notation(text + " (auto)" * (not pick))
 
     @cached_property
-    def active_units(self) -> set[tuple[int, int]]:
-        """Columns and units."""
-        step, sizes = self.moment.step, self.moment.network.sizes
-        if self.moment.live or step.kind in (Kind.START, Kind.PAYOFF):
-            return set()
-        units = range(sizes[-1]) if step.kind is Kind.ERROR else step.units
-        return {(step.layer + 1, unit) for unit in units}
+    def _lit(self) -> Lit:
+        return lit_by_selection(self.moment, self.selected) if self.selected else lit_by_step(self.moment)
+
+    @property
+    def active_edges(self) -> list[Edge]:
+        return self._lit.edges
+
+    @property
+    def active_units(self) -> set[Unit]:
+        return self._lit.units
+
+    def quantity(self, edge: Edge, caption: Caption) -> Quantity:
+        """The number whose formula explains a caption."""
+        if self.showing in (Showing.GRADIENT, Showing.BATCH_SUM):
+            return Quantity(Name.GRADIENT, *edge)
+        if self.showing is Showing.RETURNED and caption.tone is not Tone.SIGNED:
+            return Quantity(Name.DELTA, edge.layer - 1, edge.tail)
+        return Quantity(Name.THETA, *edge)
+
+    def _in_notation(self, text: str) -> str:
+        return text.replace("θ", self.notation.letter(Name.THETA)).replace(
+            "δ", self.notation.letter(Name.DELTA)
+        )
 
     def of(self, edge: Edge) -> Caption | None:
         match self.showing:
@@ -107,8 +124,12 @@ class Captions:
         if moment.terms_done(Kind.BACK, edge.layer - 1, edge.tail) <= edge.unit:
             return _UNKNOWN
         weight = float(self._old[edge.layer][edge[1:]])
-        value = weight * float(moment.trace.delta[edge.layer][edge.unit, moment.sample])
-        return Caption(self._show(value), Tone.BACKWARD, lead="θ·δ =")
+        value = (
+            weight
+            * self.notation.sign(Name.DELTA)
+            * float(moment.trace.delta[edge.layer][edge.unit, moment.sample])
+        )
+        return Caption(self._show(value), Tone.BACKWARD, lead=self._in_notation("θ·δ ="))
 
     def _batch_sum(self, edge: Edge) -> Caption:
         if self._is_fixed(edge):
@@ -124,7 +145,8 @@ class Captions:
         caption = self.weight(edge)
         if not self._done(Kind.UPDATE, edge):
             return caption
-        return caption._replace(tone=Tone.UPDATED, lead=f"{self._show(self._old[edge.layer][edge[1:]])} →")
+        old, new = show_change(float(self._old[edge.layer][edge[1:]]), caption.value, self.digits, extra=2)
+        return caption._replace(tone=Tone.UPDATED, lead=f"{old} →", led=new)
 
     def _done(self, kind: Kind, edge: Edge) -> bool:
         return self.moment.terms_done(kind, edge.layer, edge.unit) > edge.tail

@@ -81,7 +81,7 @@ class EdgePainter:
         theme, font = self._look.theme, figure_font(self._look.small, True)
         lit = {*captions.active_edges[:_MAX_WIDE], *hovered} if self._is_small else None
         radius = self._layout.metrics.tag_height / 2
-        for edge, box, text, caption in labels:
+        for edge, box, text, caption, _ in labels:
             colours = {Tone.BACKWARD: theme.accent, Tone.UNKNOWN: theme.muted}
             colour = colours.get(caption.tone, theme.sign(caption.value))
             is_lit = lit is None or edge in lit

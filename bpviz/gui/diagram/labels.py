@@ -12,6 +12,7 @@ from bpviz.gui.diagram.layout import Edge, Layout
 from bpviz.gui.diagram.placement import Placer
 from bpviz.gui.look import text_width
 from bpviz.nn.arrays import Array
+from bpviz.training.quantity import Quantity
 
 _MAX_LABELS = 120
 _MAX_SQUEEZED = 26  # a 3-4-2 network; past it, labels off their edges' centres would only confuse
@@ -23,6 +24,7 @@ class Label(NamedTuple):
     box: QRectF
     text: str
     caption: Caption
+    quantity: Quantity
 
 
 class Labeller:
@@ -67,9 +69,9 @@ class Labeller:
                     for edge, caption in zip(self._edges, said, strict=True)
                 ]
                 if chosen := self._try(texts):
-                    return self._build(self._edges, said, texts, self._placer.places(chosen))
+                    return self._build(captions, self._edges, said, texts, self._placer.places(chosen))
         texts = [_text(caption, "") for caption in said]
-        return self._build(self._edges, said, texts, self._placer.places(self._home))
+        return self._build(captions, self._edges, said, texts, self._placer.places(self._home))
 
     def _try(self, texts: list[str]) -> list[int] | None:
         sizes = self._sizes(texts)
@@ -96,7 +98,7 @@ class Labeller:
                 self._layout.segments[[self._layout.index(edge) for edge in edges]], visible
             )
             self._focused = (key, placer.places(placer.place_some(sizes)))
-        return self._build(edges, said, texts, self._focused[1])
+        return self._build(captions, edges, said, texts, self._focused[1])
 
     def _legible(self, edges: list[Edge], visible: QRectF) -> list[Edge]:
         """In a dense fan no one could tell whose a label is, so only zooming in brings those labels."""
@@ -130,7 +132,12 @@ class Labeller:
         return width, self._size[1] * (1.85 if len(lines) > 1 else 1)
 
     def _build(
-        self, edges: list[Edge], said: list[Caption | None], texts: list[str], spots: Array
+        self,
+        captions: Captions,
+        edges: list[Edge],
+        said: list[Caption | None],
+        texts: list[str],
+        spots: Array,
     ) -> list[Label]:
         labels = []
         for edge, caption, text, (x, y, aside) in zip(edges, said, texts, spots.tolist(), strict=True):
@@ -142,7 +149,13 @@ class Labeller:
                 spare = max(self._size[0] - width, 0) / 2  # a short label goes back towards its edge
                 x -= min(max(aside, -spare), spare)
                 labels.append(
-                    Label(edge, QRectF(x - width / 2, y - height / 2, width, height), text, caption)
+                    Label(
+                        edge,
+                        QRectF(x - width / 2, y - height / 2, width, height),
+                        text,
+                        caption,
+                        captions.quantity(edge, caption),
+                    )
                 )
         return labels
 
@@ -150,4 +163,4 @@ class Labeller:
 def _text(caption: Caption | None, joint: str) -> str:
     if caption is None:
         return ""
-    return caption.lead + joint + caption.text if caption.lead and joint else caption.text
+    return caption.lead + joint + (caption.led or caption.text) if caption.lead and joint else caption.text

@@ -3,19 +3,23 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QTransform
 
+from bpviz.data.dataset import Dataset
 from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show, widest
+from bpviz.gui.card.typeset import typeset
 from bpviz.gui.diagram.captions import Captions
 from bpviz.gui.diagram.layout import Column, Form, Layout, Metrics
 from bpviz.gui.diagram.miniatures import Miniatures
+from bpviz.gui.diagram.places import Place, Unit, number_at
 from bpviz.gui.look import Look, figure_font, text_font, text_width
 from bpviz.gui.painting import CENTRE, LEFT, RIGHT, draw_pill, draw_text, pen
 from bpviz.nn.arrays import Array
-from bpviz.training.moment import Moment
+from bpviz.nn.network import Network
+from bpviz.training.quantity import Name, Quantity
 from bpviz.training.steps import Kind
 
 
@@ -24,10 +28,11 @@ class Writing(NamedTuple):
 
     box: QRectF
     text: str
+    quantity: Quantity | None = None
 
 
-def metrics_for(moment: Moment, look: Look, corner: tuple[float, float]) -> Metrics:
-    em, number, data = look.em, widest(look.digits), moment.data
+def metrics_for(network: Network, data: Dataset, look: Look, corner: tuple[float, float]) -> Metrics:
+    em, number = look.em, widest(look.digits)
     small, bold = figure_font(look.small), figure_font(look.small, True)
     value_font = figure_font(em, True) if look.digits < 6 else bold
 
@@ -38,8 +43,8 @@ def metrics_for(moment: Moment, look: Look, corner: tuple[float, float]) -> Metr
         return max((show(value, look.digits, narrow=True) for value in values.ravel().tolist()), key=len)
 
     left = [*data.input_names, f"from {number[1:-1]}"] if data.scaling else data.input_names
-    target = plain(Notation(moment.network).y(moment.network.outputs - 1))
-    right = [f"{target} = {longest(np.unique(data.y))}", *_output_names(moment)]
+    target = plain(Notation(network).y(network.outputs - 1))
+    right = [f"{target} = {longest(np.unique(data.y))}", *_output_names(data)]
     return Metrics(
         em=em,
         value_width=text_width(value_font, number[:-1]) + (0.6 if look.digits < 6 else 1.2) * em,
@@ -51,11 +56,9 @@ def metrics_for(moment: Moment, look: Look, corner: tuple[float, float]) -> Metr
     )
 
 
-def _output_names(moment: Moment) -> list[str]:
+def _output_names(data: Dataset) -> list[str]:
     """Of classes that have both an output and a name of their own."""
-    return [
-        name for name in moment.data.classes if moment.network.outputs > 1 and not name.startswith("class ")
-    ]
+    return [name for name in data.classes if data.y.shape[1] > 1 and not name.startswith("class ")]
 
 
 class UnitPainter:
@@ -66,11 +69,11 @@ class UnitPainter:
     ) -> None:
         self._painter, self._layout, self._look, self._miniatures = painter, layout, look, miniatures
         self._moment, self._active = captions.moment, captions.active_units
-        self._notation = Notation(captions.moment.network)
+        self._notation = captions.notation
         self._theme = look.theme
         self.written: list[Writing] = []
 
-    def paint(self, visible: QRectF, hovered: tuple[int, int] | None) -> None:
+    def paint(self, visible: QRectF, hovered: Place | None) -> None:
         for index, column in enumerate(self._layout.columns):
             in_sight = abs(column.ys - visible.center().y()) < visible.height() / 2 + column.slot
             for unit in np.flatnonzero(in_sight).tolist():
@@ -124,37 +127,34 @@ class UnitPainter:
         two_lines = column.height >= 2.45 * em
         delta = self._moment.delta(index - 1, unit) if index and column.form is Form.VALUE else None
         if two_lines and delta is not None:
-            text = f"δ {show(delta, self._look.digits, narrow=True)}"
+            text = self._tag_text(Name.DELTA, delta)
             draw_text(
                 painter, body.translated(0, 0.4 * em), text, figure_font(self._look.small, True), theme.accent
             )
             place.translate(0, -0.58 * em)
         elif two_lines:
-            name = plain(self._notation.z(index - 1, unit))
-            draw_text(
-                painter,
-                body.translated(0, -min(0.72 * em, 0.24 * column.height)),
-                name,
-                text_font(em),
-                theme.ink,
-            )
-            place.translate(0, 0.42 * em)
+            name = typeset(self._notation.z(index - 1, unit), round(1.12 * em))
+            origin = body.center() + QPointF(-name.width / 2, 0.24 * em - min(0.8 * em, 0.24 * column.height))
+            painter.translate(origin)
+            name.paint(painter, theme)
+            painter.translate(-origin)
+            place.translate(0, 0.52 * em)
         fits = text_width(figure_font(em, True), value) <= column.width - 0.3 * em
         font = figure_font(em if fits and self._look.digits < 6 else self._look.small, True)
         draw_text(painter, place, value, font, theme.muted if value == "?" else theme.ink)
-        self.written.append(Writing(body, value))
+        self.written.append(Writing(body, value, number_at(Unit(index, unit))))
 
     def _tags(self, layer: int, column: Column, unit: int) -> None:
         moment, theme = self._moment, self._theme
         font, kind = figure_font(self._look.small, True), moment.step.kind
         entries = (
-            ("a", moment.a(layer, unit), theme.ink, (Kind.FORWARD,)),
-            ("δ", moment.delta(layer, unit), theme.accent, (Kind.OUTPUT_DELTA, Kind.BACK)),
+            (Name.A, moment.a(layer, unit), theme.ink, (Kind.FORWARD,)),
+            (Name.DELTA, moment.delta(layer, unit), theme.accent, (Kind.OUTPUT_DELTA, Kind.BACK)),
         )
         for side, (place, (name, value, colour, made_by)) in enumerate(
             zip(column.tags(unit), entries, strict=False)
         ):
-            text = f"{name} {show(value, self._look.digits, narrow=True)}"
+            text = self._tag_text(name, value)
             spare = max(place.width() - text_width(font, text) - 0.9 * self._look.em, 0)
             # A short tag keeps to the side of its place that is nearest the unit's middle.
             box = place.adjusted(spare / 2, 0, -spare / 2, 0)
@@ -165,7 +165,11 @@ class UnitPainter:
             outline = pen(colour if colour == theme.accent else theme.faint)
             draw_pill(self._painter, box, outline, colour if fresh else theme.card, box.height() / 2)
             draw_text(self._painter, box, text, font, theme.card if fresh else colour)
-            self.written.append(Writing(box, text))
+            self.written.append(Writing(box, text, Quantity(name, layer, unit)))
+
+    def _tag_text(self, name: Name, value: float | None) -> str:
+        shown = show(self._notation.shown(name, value), self._look.digits, narrow=True)
+        return f"{self._notation.letter(name)} {shown}"
 
     def _notes(self, index: int, column: Column, unit: int) -> None:
         moment, data, em = self._moment, self._moment.data, self._look.em
@@ -177,27 +181,32 @@ class UnitPainter:
             width = self._layout.metrics.left_notes
             x, align = column.body(unit).left() - 0.4 * em - width, RIGHT
         elif index == moment.network.depth:
-            lines += _output_names(moment)[unit : unit + 1]
+            lines += _output_names(data)[unit : unit + 1]
             target = show(float(moment.trace.y[unit, moment.sample]), self._look.digits, narrow=True)
             lines.append(f"{plain(self._notation.y(unit))} = {target}")
             x, width, align = self._right_of(column), self._layout.metrics.right_notes - 0.5 * em, LEFT
         lines = lines[-max(int(column.slot / (1.25 * em)), 1) :]
         for number, text in enumerate(lines):
             box = QRectF(x, column.ys[unit] + (number - len(lines) / 2) * 1.2 * em, width, 1.2 * em)
-            colour = self._theme.ink if "=" in text else self._theme.muted
-            self._write(box, text, colour, align)
+            target_line = Quantity(Name.Y, index - 1, unit) if index and number == len(lines) - 1 else None
+            self._write(box, text, self._theme.ink if target_line else self._theme.muted, align, target_line)
 
     def _error(self) -> None:
         colour = self._theme.accent if self._moment.step.kind is Kind.ERROR else self._theme.ink
-        text = f"Eᵢ = {show(self._moment.error(), self._look.digits, narrow=True)}"
-        self._write(self._layout.error, text, colour, CENTRE, bold=True)
+        text = (
+            f"{plain(self._notation.error())} = {show(self._moment.error(), self._look.digits, narrow=True)}"
+        )
+        self._write(
+            self._layout.error, text, colour, CENTRE, Quantity(Name.ERROR, self._moment.network.depth - 1)
+        )
 
     def _right_of(self, column: Column) -> float:
         beside = column.tags(0)[1] if column.form is Form.SIDES else column.body(0)
         return beside.right() + 0.5 * self._look.em
 
     def _write(
-        self, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag, bold: bool = False
+        self, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag, quantity: Quantity | None
     ) -> None:
+        bold = quantity is not None and quantity.name is Name.ERROR
         draw_text(self._painter, box, text, figure_font(self._look.small, bold), colour, align)
-        self.written.append(Writing(box, text))
+        self.written.append(Writing(box, text, quantity))

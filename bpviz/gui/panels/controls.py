@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -52,7 +52,7 @@ def paint_chevron(widget: QWidget, look: Look) -> None:
         painter.drawPolyline(QPolygonF(points))
 
 
-def _notches(event: QWheelEvent) -> int:
+def wheel_notches(event: QWheelEvent) -> int:
     """The wheel edits only with Alt held, which on some systems also turns it sideways."""
     turn = event.angleDelta().y() or event.angleDelta().x()
     edits = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
@@ -83,7 +83,7 @@ class Choice(QComboBox):
         paint_chevron(self, self._look)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        index = self.currentIndex() - _notches(event)
+        index = self.currentIndex() - wheel_notches(event)
         allowed = self.model().index(index, 0).flags() & Qt.ItemFlag.ItemIsEnabled
         if index != self.currentIndex() and allowed:
             self.activated.emit(index)
@@ -149,11 +149,13 @@ class Slider(QSlider):
         self._gesture = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.setValue(self.value() + _notches(event))
+        self.setValue(self.value() + wheel_notches(event))
 
 
 class Field(QLineEdit):
     """A typed value. Enter or leaving the field takes it, and Esc drops it."""
+
+    left = Signal()
 
     def __init__(self, name: str, take: Callable[[str], object]) -> None:
         super().__init__()
@@ -165,6 +167,16 @@ class Field(QLineEdit):
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.key() == Qt.Key.Key_Escape
+        ):
+            event.accept()
+            return True
+        return super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -186,10 +198,13 @@ class Field(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if self.isModified() and event.reason() != Qt.FocusReason.PopupFocusReason:
+        if event.reason() == Qt.FocusReason.PopupFocusReason:
+            return
+        if self.isModified():
             typed = self.text()
             self.setText(self._value)
             self._take(typed)
+        self.left.emit()
 
 
 class Switch(QCheckBox):

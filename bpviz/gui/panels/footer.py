@@ -1,16 +1,17 @@
-"""The bottom of the window: a notice if there is one, else the values under the pointer or the keys."""
+"""The bottom of the window: any notice, then a hint or the values under the pointer, and the timeline."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import button
 from bpviz.gui.panels.live_text import LiveText
+from bpviz.gui.panels.timeline import Timeline
 from bpviz.gui.properties import configure
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
 
-KEYS = "Press → to step and ← to go back.   Space trains and pauses.   [ and ] change the size of a step."
+KEYS = "Press → to step, ← to go back, and Space to train or pause."
 
 
 class Footer(QWidget):
@@ -30,22 +31,38 @@ class Footer(QWidget):
         inside.addWidget(self.message, 1)
         inside.addWidget(self.offer)
         inside.addWidget(button("Close", lambda: workspace.say(None), "link"))
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 0, 8, 4)
-        row.addWidget(self.hint)
-        row.addWidget(self.notice)
+        self.timeline = Timeline(workspace, look)
+        self.timeline.pointed.connect(self.point)
+        row = QHBoxLayout()
+        row.addWidget(self.hint, 1)
+        row.addWidget(self.timeline, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(8, 0, 8, 3)
+        column.setSpacing(3)
+        column.addWidget(self.notice)
+        column.addLayout(row)
 
     def point(self, text: str) -> None:
         self._pointed[self.sender()] = text
-        text = max(self._pointed.values())
-        self.hint.show_text(text or KEYS, strong="=" in text)
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        selection = self._workspace.selection
+        usual = KEYS
+        if selection.probe:
+            usual = "This sample is only traced, not trained on. Esc goes back to the run."
+        elif selection.number:
+            usual = "Click an operand to go to the step that made it. Esc goes back to the step."
+        text = max(self._pointed.values(), default="")
+        self.hint.show_text(text or usual, strong="=" in text)
 
     def refresh(self) -> None:
+        self.timeline.refresh()
+        self._show_hint()
         notice = self._workspace.notice
         if notice is self._shown:
             return
         self._shown = notice
-        self.hint.setVisible(notice is None)
         self.notice.setVisible(notice is not None)
         if notice:
             self.message.setText(notice.text)

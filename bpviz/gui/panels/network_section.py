@@ -2,10 +2,13 @@
 
 import re
 
+import numpy as np
+
 from bpviz.errors import Refusal
 from bpviz.gui.look import Look
 from bpviz.gui.panels.section import Section, parse_whole
 from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.initial import INITS, draw_weights
 from bpviz.nn.network import BIAS_MODES
 from bpviz.nn.outputs import OUTPUTS, usual_loss
 from bpviz.workspace import edits
@@ -42,6 +45,9 @@ class NetworkSection(Section):
         )
         tip = "Frozen biases are used, but never updated."
         self.bias = self.add_choice("Biases", tip, BIAS_MODES, self._set_bias)
+        tip = "How the initial weights are drawn: scaled to the layers' sizes, with deviation 0.1, or all 0."
+        self.init = self.add_choice("Start from", tip, INITS, self._set_init)
+        self.init.setPlaceholderText("given")
 
     @property
     def _hidden(self) -> tuple[int, ...]:
@@ -59,6 +65,8 @@ class NetworkSection(Section):
         for index, pair in enumerate(_PAIRS):
             self.output.forbid(index, edits.why_not_output(project, *pair))
         self.depth_setting.show_value(str(len(hidden)), len(hidden), _DEPTHS)
+        drawn = np.array_equal(project.theta, draw_weights(network, project.init, project.seed))
+        self.init.setCurrentIndex(INITS.index(project.init) if drawn else -1)
         self.bias.setCurrentIndex(BIAS_MODES.index(network.bias))
 
     def _type_widths(self, text: str) -> None:
@@ -85,6 +93,9 @@ class NetworkSection(Section):
         network = self.workspace.project.network
         if _PAIRS[index] != (network.output, network.loss):
             self.workspace.begin_again("output", lambda project: edits.with_output(project, *_PAIRS[index]))
+
+    def _set_init(self, index: int) -> None:
+        self.workspace.begin_again("initial weights", lambda project: edits.with_init(project, INITS[index]))
 
     def _set_bias(self, index: int) -> None:
         if BIAS_MODES[index] != self.workspace.project.network.bias:

@@ -81,6 +81,8 @@ class PhaseBar(QWidget):
         if self._shown == (key := (current, moment.network, self._look.key, self.width())):
             return
         self._shown = key
+        for each, name in zip(self.buttons, self._look.notation(moment.network).phases, strict=True):
+            each.setText(name)
         roomy = sum(each.full_width() for each in self.buttons) + 80 <= self.width()
         for each in self.buttons:
             each.current, each.named = current, roomy or each.phase == current

@@ -83,6 +83,8 @@ class Toolbar(QFrame):
         text = f"Epoch {position.epoch:,}"
         if workspace.goal:
             text = f"Going to epoch {workspace.goal.epoch:,}…"
+        elif probe := workspace.selection.probe:
+            text += f" · {'validation' if probe.held_out else 'training'} row {probe.row + 1:,}"
         elif not workspace.is_live or workspace.pace.unit == "update":
             text += (
                 f" · sample {run.samples_before(position.clock) + position.sample + 1:,} of {run.data.rows:,}"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QLabel, QVBoxLayout
 
 from bpviz.explain.numbers import show
@@ -19,6 +20,7 @@ from bpviz.gui.plots.plot import Plot, cosmetic, within
 from bpviz.gui.properties import configure
 from bpviz.nn.arrays import Array
 from bpviz.workspace.annotations import marks_of
+from bpviz.workspace.timeline import position_at
 from bpviz.workspace.workspace import Workspace
 
 _MEASURES = {"squared": "½ squared error per sample", "cross_entropy": "cross-entropy per sample"}
@@ -38,9 +40,10 @@ class ErrorPlot(Page):
         self.plot.bottom_axis.whole_numbers = True
         self.plot.left_axis.suffix = "%" * accuracy
         self.plot.box.setMouseEnabled(y=False)
-        self.plot.box.setLimits(xMin=0, minXRange=2)
+        self.plot.box.setLimits(minXRange=2)
         self.plot.pointer_moved.connect(self._read_out)
         self.plot.view_changed.connect(self._redraw)
+        self.plot.clicked.connect(self._go_to)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -74,6 +77,7 @@ class ErrorPlot(Page):
         key = (
             history,
             history.epochs,
+            len(history.stops),
             workspace.position.clock,
             workspace.snapshot.ghost,
             self.logarithmic,
@@ -82,6 +86,13 @@ class ErrorPlot(Page):
         if key != self._drawn:
             self._drawn = key
             self._redraw()
+
+    def _go_to(self, point: QPointF) -> None:
+        per_pixel = self.plot.box.viewRect().width() / self.plot.box.width()
+        # The curve has a point an epoch, so a click never lands between two.
+        self._workspace.go(
+            position_at(self._workspace.run, point.x(), max(per_pixel, 0.034), reach=0.4 * self._look.em)
+        )
 
     def _build(self) -> None:
         theme, width, plot = self._look.theme, 0.16 * self._look.em, self.plot
@@ -113,7 +124,8 @@ class ErrorPlot(Page):
         rows, ghost_rows = self._rows(run.history.scores), self._rows(ghost.scores) if ghost else []
         # A long ghost must not squeeze the new run into a corner.
         ghost_epochs = min(len(ghost_rows[0]) - 1, max(4 * run.history.epochs, 500)) if ghost_rows else 0
-        x = (0.0, 1.04 * curves.epoch_limit(max(run.history.epochs, now, ghost_epochs)))
+        limit = curves.epoch_limit(max(run.history.epochs, now, ghost_epochs))
+        x = (-0.025 * limit, 1.04 * limit)
         if plot.zoomed:
             x = tuple(plot.box.viewRange()[0])
         buckets = max(plot.width() // 3, 20)

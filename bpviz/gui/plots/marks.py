@@ -36,6 +36,7 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
         area = to_pixels.mapRect(self.boundingRect())
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        colours = {"edit": theme.positive, "stop": theme.problem}
         taken: list[QRectF] = []
 
         def rule(epoch: float, colour: str, width: float, style: Qt.PenStyle) -> float:
@@ -58,7 +59,10 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
 
         if self.now is not None:
             rule(self.now, theme.accent, 1.6, Qt.PenStyle.SolidLine)
-        places = [rule(mark.epoch, theme.muted, 1, Qt.PenStyle.DotLine) for mark in self.marks]
+        places = [
+            rule(mark.epoch, colours.get(mark.kind, theme.muted), 1, Qt.PenStyle.DotLine)
+            for mark in self.marks
+        ]
         if self.best:
             point = to_pixels.map(QPointF(*self.best))
             painter.setPen(pen(theme.card, 1.5))
@@ -72,4 +76,9 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
                 theme.validation,
             )
         for mark, x in zip(self.marks[::-1], places[::-1], strict=True):
-            label(mark.label, x, [area.top() + line * 1.2 * em for line in range(3)], theme.muted)
+            label(
+                mark.label,
+                x,
+                [area.top() + line * 1.2 * em for line in range(3)],
+                colours.get(mark.kind, theme.muted),
+            )

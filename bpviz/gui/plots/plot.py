@@ -75,6 +75,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     pointer_moved = Signal()
     view_changed = Signal()
+    clicked = Signal(QPointF)  # in the data's coordinates
 
     def __init__(self, look: Look, name: str) -> None:
         self.bottom_axis, self.left_axis = _Axis("bottom", look), _Axis("left", look)
@@ -82,6 +83,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._look = look
         self.pointer: QPointF | None = None
         self.zoomed = False
+        self._pressed_at = QPointF()
         self._framed: tuple[Range, Range] | None = None
         self.box = self.getViewBox()
         self.box.disableAutoRange()
@@ -140,12 +142,28 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.pointer = self.mapToScene(event.position().toPoint())
         self.pointer_moved.emit()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._pressed_at = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        at = self.mapToScene(event.position().toPoint())
+        still = (event.position() - self._pressed_at).manhattanLength() <= 4
+        if (
+            still
+            and event.button() == Qt.MouseButton.LeftButton
+            and self.box.sceneBoundingRect().contains(at)
+        ):
+            self.clicked.emit(QPointF(self.box.mapSceneToView(at)))
+
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self.pointer = None
         self.pointer_moved.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = QPointF(-99, -99)  # the release that follows is no click
         self.unzoom()
         self.view_changed.emit()
 

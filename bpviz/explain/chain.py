@@ -1,0 +1,98 @@
+"""A weight's chain rule: its gradient as a sum over the paths from it to the error."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bpviz.explain.formula import Formula, Scene
+from bpviz.explain.markup import Row, bracketed, note, plain, symbol
+from bpviz.explain.templates import Operand
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.arrays import Array
+from bpviz.training.quantity import Name, Quantity
+from bpviz.training.trace import Trace
+
+MAX_PATHS = 3
+
+
+class Path(NamedTuple):
+    units: tuple[int, ...]  # one in each layer, from the weight's head to an output
+    product: float
+
+
+def count_paths(trace: Trace, weight: Quantity) -> int:
+    return math.prod(trace.network.sizes[weight.layer + 2 :])
+
+
+def largest_paths(trace: Trace, sample: int, weight: Quantity, count: int) -> list[Path]:
+    """A largest path continues one of the largest into its last unit, so only `count` a unit are kept."""
+    network = trace.network
+    products = np.array([trace.tails(weight.layer, sample)[weight.tail]])
+    routes = np.array([[weight.unit]])
+    for layer in range(weight.layer + 1, network.depth):
+        ends = routes[:, -1]
+        onward = network.matrices(trace.theta)[layer][:, ends] * (
+            products * _slopes(trace, sample, layer - 1)[ends]
+        )
+        kept = np.argsort(-abs(onward), axis=1, kind="stable")[:, :count]
+        products = np.take_along_axis(onward, kept, axis=1).ravel()
+        routes = np.column_stack([routes[kept.ravel()], np.repeat(np.arange(len(onward)), kept.shape[1])])
+    products = products * trace.delta[-1][routes[:, -1], sample]
+    best = np.argsort(-abs(products), kind="stable")[:count]
+    return [Path(tuple(routes[index].tolist()), float(products[index])) for index in best]
+
+
+def chain_rule(scene: Scene, weight: Quantity) -> Formula:
+    moment, notation = scene.moment, scene.notation
+    trace, network, last = moment.trace, moment.network, moment.network.depth - 1
+    _, layer, unit, tail = weight
+    total, paths = count_paths(trace, weight), largest_paths(trace, moment.sample, weight, MAX_PATHS)
+    gradient = float(trace.delta[layer][unit, moment.sample] * trace.tails(layer, moment.sample)[tail])
+
+    def factors(units: tuple[int | str, ...]) -> dict[str, Operand]:
+        """From the error back to the weight's tail."""
+        chain = [scene.at_unit(Name.DELTA, last, units[-1])]
+        for depth in reversed(range(layer, last)):
+            here, ahead = units[depth - layer], units[depth - layer + 1]
+            slope = symbol(f"{notation.function}′") + bracketed(notation.a(depth, here))
+            value = float(_slopes(trace, moment.sample, depth)[here]) if isinstance(here, int) else np.nan
+            source = Quantity(Name.A, depth, here) if isinstance(here, int) else None
+            chain += [scene.theta(depth + 1, ahead, here), Operand(slope, value, source)]
+        return {f"p{index}": factor for index, factor in enumerate([*chain, scene.tail(layer, tail)])}
+
+    product = "-" * notation.matrix + "*".join(f"p{index}" for index in range(2 * (last - layer) + 2))
+    left = notation.gradient(layer, unit, tail)
+
+    def lines() -> Iterator[Row]:
+        if total == 1:
+            yield scene.line(left, product, gradient, factors(paths[0].units))
+            return
+        terms = {f"t{index}": Operand(value=path.product) for index, path in enumerate(paths)}
+        if total > len(paths):
+            rest = gradient - sum(path.product for path in paths)
+            terms["rest"] = Operand(value=rest, stands_for=total - len(paths))
+        yield scene.line(left, " + ".join(terms), gradient, terms)
+        for path in paths:
+            via = " ".join(
+                plain(notation.z(layer + depth, at)) for depth, at in enumerate(path.units) if depth
+            )
+            yield scene.line(note(f"via {via}"), product, path.product, factors(path.units))
+
+    running = paths[0].units if total == 1 else (unit, *"klmnopqrstuvwxyz"[: last - layer][::-1])
+    template = product if total == 1 else f"S({product})"
+    rules = [scene.rule(left, template, ",".join(map(str, running[1:])), **factors(running))] * (
+        last - layer < 3
+    )
+    name = notation.text(weight)
+    sentence = f"One path leads from {name} to the error. The product along it is the gradient."
+    if total > 1:
+        sentence = f"{total:,} paths lead from {name} to the error. Their products add up to its gradient."
+    if tail >= network.trained_edges_into(layer):
+        sentence += " It is frozen, so no update uses that."
+    return Formula(sentence, rules, lines())
+
+
+def _slopes(trace: Trace, sample: int, layer: int) -> Array:
+    return ACTIVATIONS[trace.network.activation].slope(trace.a[layer][:, sample].copy())

@@ -1,0 +1,39 @@
+"""What δ means: move one unit's a by Δ, and compare the error's real change with δ·Δ."""
+
+import numpy as np
+
+from bpviz.explain.formula import Formula, Scene
+from bpviz.explain.markup import Glyphs, Style, note, operator, plain, upright
+from bpviz.explain.templates import Operand, rule
+from bpviz.nn.backprop import evaluate
+from bpviz.training.moment import Moment
+from bpviz.training.quantity import Name
+
+
+def nudged_error(moment: Moment, layer: int, unit: int, by: float) -> float:
+    """Adding to a unit's bias adds the same to its a, and to nothing before it."""
+    trace, sample = moment.trace, slice(moment.sample, moment.sample + 1)
+    theta = trace.theta.copy()
+    moment.network.biases(theta)[layer][unit] += by
+    with np.errstate(all="ignore"):
+        return float(
+            evaluate(moment.network, theta, trace.x[:, sample].T).error_terms(trace.y[:, sample]).sum()
+        )
+
+
+def nudge(scene: Scene, by: float) -> Formula:
+    moment, notation = scene.moment, scene.notation
+    layer, unit = moment.step.layer, moment.step.units[0]
+    before, after = (nudged_error(moment, layer, unit, amount) for amount in (0.0, by))
+    slope = {"delta": scene.at_unit(Name.DELTA, layer, unit), "by": Operand(upright("Δ"), by, exact=True)}
+    template = "-delta*by" if notation.matrix else "delta*by"
+    estimate = float(moment.trace.delta[layer][unit, moment.sample]) * by
+    errors = {"after": Operand(value=after), "before": Operand(value=before)}
+    lines = [
+        upright("Δ") + operator("=") + scene.number(by),
+        scene.line(note("real change of ") + notation.error(), "after - before", after - before, errors),
+        scene.line((*rule(template, slope), Glyphs("", Style.TIMES)), template, estimate, slope),
+    ]
+    name = plain(notation.a(layer, unit))
+    sentence = f"Nudge {name} by Δ. The smaller the nudge, the better the two agree. The run is left alone."
+    return Formula(sentence, [], lines)

@@ -1,0 +1,42 @@
+"""Where a number came from."""
+
+from dataclasses import replace
+
+from bpviz.explain.chain import chain_rule
+from bpviz.explain.formula import Formula, Scene
+from bpviz.explain.notation import Notation
+from bpviz.explain.steps import explain
+from bpviz.training.moment import Moment
+from bpviz.training.quantity import Name, Quantity
+from bpviz.training.steps import Grain, Kind
+
+
+def shows_chain_rule(moment: Moment, quantity: Quantity) -> bool:
+    """A weight that this update has moved shows that move instead."""
+    _, layer, unit, tail = quantity
+    if quantity.name is Name.GRADIENT:
+        return tail >= moment.network.trained_edges_into(layer)
+    return quantity.name is Name.THETA and moment.terms_done(Kind.UPDATE, layer, unit) <= tail
+
+
+def moment_of(moment: Moment, quantity: Quantity) -> Moment:
+    """The same sample, at the step that makes the number."""
+    grain = Grain.TERM if quantity.is_on_edge else Grain.UNIT
+    return replace(moment, done=moment.script.made_at(quantity), grain=grain, live=False)
+
+
+def explain_number(
+    moment: Moment, quantity: Quantity, notation: Notation, digits: int, max_terms: int
+) -> Formula:
+    if shows_chain_rule(moment, quantity):
+        return chain_rule(Scene(moment, notation, digits, max_terms), quantity._replace(name=Name.THETA))
+    formula = explain(moment_of(moment, quantity), notation, digits, max_terms)
+    name = notation.text(quantity)
+    if quantity.name in (Name.X, Name.Y):
+        scaled = ", standardised" * (quantity.name is Name.X and moment.data.scaling is not None)
+        return replace(
+            formula, sentence=f"{name} is given by the sample{scaled}. Drag or double-click it to change it."
+        )
+    if moment.value(quantity) is None:
+        return Formula(f"{name} has not been computed yet. {formula.sentence}", formula.rules, [])
+    return formula

@@ -1,0 +1,81 @@
+"""The written part of the formula card. Its symbols and operands answer to the mouse."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from bpviz.gui.card.typeset import Box
+from bpviz.gui.diagram.places import Place, place_of
+from bpviz.gui.look import Look, text_font
+from bpviz.gui.painting import draw_pill, painter_on, pen
+from bpviz.gui.properties import configure
+from bpviz.training.quantity import Quantity
+
+WRAP = int(Qt.TextFlag.TextWordWrap)
+
+
+class Sheet(QWidget):
+    hovered = Signal(object)  # a Quantity, or None
+    clicked = Signal(object)
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        configure(self, objectName="clear", mouseTracking=True)
+        self._look = look
+        self.sentence, self.formulas, self.formulas_top = "", Box(), 0.0
+        self.is_aside = False  # about a selected number rather than the step
+        self._place: Place | None = None
+        self._pointer: QPointF | None = None
+        self._under: Quantity | None = None
+
+    def show_page(self, sentence: str, formulas: Box, top: float, is_aside: bool) -> None:
+        self.sentence, self.formulas, self.formulas_top, self.is_aside = sentence, formulas, top, is_aside
+        self._point()
+        self.update()
+
+    def highlight(self, place: Place | None) -> None:
+        if place != self._place:
+            self._place = place
+            self.update()
+
+    def areas(self) -> list[tuple[QRectF, Quantity]]:
+        return [
+            (area.translated(0, self.formulas_top), quantity) for area, quantity in self.formulas.quantities
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self._look.theme
+        with painter_on(self) as painter:
+            for area, quantity in self.areas():
+                if quantity == self._under or (self._place and place_of(quantity) == self._place):
+                    shade = theme.tint(theme.accent, 0.18)
+                    draw_pill(painter, area.adjusted(-2, -1, 2, 1), pen(shade), shade, 4)
+            painter.setFont(text_font(self._look.em))
+            painter.setPen(pen(theme.accent if self.is_aside else theme.muted))
+            painter.drawText(QRectF(0, 0, self.width(), self.formulas_top), WRAP, self.sentence)
+            painter.translate(0, self.formulas_top)
+            self.formulas.paint(painter, theme)
+
+    def _point(self) -> None:
+        at = self._pointer
+        under = next(
+            (quantity for area, quantity in self.areas() if at is not None and area.contains(at)), None
+        )
+        if under != self._under:
+            self._under = under
+            self.setCursor(Qt.CursorShape.PointingHandCursor if under else Qt.CursorShape.ArrowCursor)
+            self.hovered.emit(under)
+            self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        self._point()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self._under and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(self._under)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self._point()

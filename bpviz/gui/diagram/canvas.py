@@ -1,0 +1,214 @@
+"""The diagram's picture: its arrangement, zoom and pan, and painting. The mouse is in view.py."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEasingCurve, QPoint, QPointF, QRect, QRectF, QSize, Qt, QVariantAnimation
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from bpviz.gui.diagram.captions import Captions, Showing
+from bpviz.gui.diagram.edges import EdgePainter
+from bpviz.gui.diagram.labels import Label, Labeller
+from bpviz.gui.diagram.layout import Edge, Layout
+from bpviz.gui.diagram.miniatures import Miniatures
+from bpviz.gui.diagram.places import Place, Unit, place_of
+from bpviz.gui.diagram.units import UnitPainter, Writing, metrics_for
+from bpviz.gui.look import Look, figure_font
+from bpviz.gui.painting import painter_on, pen
+from bpviz.gui.panels.controls import Choice, set_tip
+from bpviz.training.quantity import Quantity
+from bpviz.workspace.workspace import Workspace
+
+PICKS = (None, *Showing)
+_PICKER = (13.6, 1.8)  # its size, in ems
+
+
+class Canvas(QWidget):
+    """Zooming spreads the units out and leaves text at its size, so each unit has room to show more."""
+
+    layout_now: Layout
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self._workspace, self._look = workspace, look
+        self.pick: Showing | None = None
+        self.zoom, self.offset = 1.0, QPointF()
+        self.labels: list[Label] = []
+        self.written: list[Writing] = []
+        self.highlighted: Place | None = None
+        self.captions = self._captions()
+        self._cause: Quantity | None = None
+        self._miniatures: Miniatures | None = None
+        self._arranged_for: object = None
+        self._layers: dict[object, QPixmap] = {}
+        self._pulse = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=380)
+        self._pulse.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self._pulse.valueChanged.connect(self._repaint)
+        self.picker = Choice(look, "Edges show", lambda index: self.set_pick(PICKS[index]))
+        self.picker.addItems([""] * len(PICKS))
+        self.picker.setParent(self)
+        set_tip(self.picker, "What the labels on the edges show. Auto follows the phase.")
+
+    def set_pick(self, pick: Showing | None) -> None:
+        self.pick = pick
+        self._look.changed.emit()
+
+    def highlight(self, place: Place | None) -> None:
+        if place != self.highlighted:
+            self.highlighted = place
+            self._invalidate()
+
+    def reset_view(self) -> None:
+        self.zoom, self.offset = 1.0, QPointF()
+        self._look.changed.emit()
+
+    @property
+    def visible(self) -> QRectF:
+        return QRectF(self.offset, self.size().toSizeF())
+
+    def refresh(self) -> None:
+        old, new, cause = self.captions, self._captions(), self._workspace.selection.cause
+        if new.moment.network != old.moment.network:
+            self.highlighted = None
+        if new.moment.network.sizes != old.moment.network.sizes:
+            self.zoom, self.offset = 1.0, QPointF()
+        if new != old or cause != self._cause:
+            self.captions, self._cause = new, cause
+            self._invalidate()
+        self.picker.setCurrentIndex(PICKS.index(self.pick))
+        for index, pick in enumerate(PICKS):
+            self.picker.setItemText(index, f"edges: {new.title(pick)}")
+        self._arrange()
+        if new.moment.done != old.moment.done or new.moment.live:
+            self._pulse.stop()
+            if self.captions.active_edges and not new.selected:
+                self._pulse.start()
+            self._follow_step()
+
+    def _captions(self) -> Captions:
+        moment, look = self._workspace.moment, self._look
+        return Captions(
+            moment, look.digits, self.pick, look.notation(moment.network), self._workspace.selection.number
+        )
+
+    def _arrange(self) -> None:
+        moment, look = self.captions.moment, self._look
+        network, known = moment.network, self._miniatures
+        if self._arranged_for == (key := (network, moment.data, look.key, self.size(), self.zoom)):
+            return
+        self._arranged_for = key
+        if network.inputs > 2:
+            self._miniatures = None
+        elif not known or (known.network, known.data) != (network, moment.data):
+            self._miniatures = Miniatures(network, moment.data)
+        size = QSize(*(round(part * look.em) for part in _PICKER))
+        self.picker.setGeometry(
+            QRect(QPoint(self.width() - size.width() - 6, self.height() - size.height() - 6), size)
+        )
+        # From the data before any edit, so that a number stays under the pointer that drags it.
+        metrics = metrics_for(network, self._workspace.run.data, look, (size.width() + 8, size.height() + 8))
+        wide = max(self._roomy_width() / max(self.width(), 1), 1.0)
+        self.layout_now = Layout(
+            network, self.width() * min(self.zoom, wide), self.height() * self.zoom, metrics
+        )
+        self._labeller = Labeller(self.layout_now, figure_font(look.small, True), look.digits)
+        self._edge_painter = EdgePainter(self.layout_now, look)
+        self._pan_to(self.offset)
+
+    def _roomy_width(self) -> float:
+        return self._look.em * (8 + (21 + 2 * self._look.digits) * self.captions.moment.network.depth)
+
+    def _zoom_about(self, at: QPointF, factor: float) -> None:
+        tallest = max(self.captions.moment.network.sizes) + 1
+        needed = max(9 * self._look.em * tallest / self.height(), self._roomy_width() / self.width(), 1.0)
+        old, anchor = self.layout_now, at + self.offset
+        self.zoom = min(max(self.zoom * factor, 1.0), needed)
+        self._arrange()
+        new = self.layout_now
+        self._pan_to(QPointF(anchor.x() * new.width / old.width, anchor.y() * new.height / old.height) - at)
+        self._look.changed.emit()
+
+    def _follow_step(self) -> None:
+        if len(self.captions.active_units) == 1:
+            ((column, unit),) = self.captions.active_units
+            body = self.layout_now.columns[column].body(unit)
+            if not self.visible.contains(body):
+                self._pan_to(body.center() - QRectF(self.rect()).center())
+
+    def _pan_to(self, offset: QPointF) -> None:
+        spare_x, spare_y = self.layout_now.width - self.width(), self.layout_now.height - self.height()
+        self.offset = QPointF(min(max(offset.x(), 0), spare_x), min(max(offset.y(), 0), spare_y))
+        self._invalidate()
+
+    def _highlighted_edges(self) -> list[Edge]:
+        network, place = self.captions.moment.network, self.highlighted
+        edges = [edge for edge in (self._cause and place_of(self._cause), place) if isinstance(edge, Edge)]
+        if isinstance(place, Unit):
+            column, unit = place
+            edges += [
+                Edge(column - 1, unit, tail)
+                for tail in range(network.edges_into(column - 1) if column else 0)
+            ]
+            edges += [Edge(column, head, unit) for head in range(sum(network.sizes[column + 1 : column + 2]))]
+        return edges
+
+    def _repaint(self) -> None:
+        self.update()
+
+    def _invalidate(self) -> None:
+        self._layers.clear()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        moving = self._pulse.state() == QVariantAnimation.State.Running
+        with painter_on(self) as painter:
+            painter.translate(-self.offset)
+            self._paint_layer(painter, self._paint_edges, moving)
+            if not self.captions.selected:
+                self._edge_painter.paint_flow(
+                    painter, self.captions, self._pulse.currentValue() if moving else 1.0
+                )
+            self._paint_layer(painter, self._paint_units_and_labels, moving)
+
+    def _paint_layer(self, painter: QPainter, paint: Callable[[QPainter], None], keep: bool) -> None:
+        """While the pulse moves, what lies under and over it is kept, so that it never delays a key."""
+        if not keep:
+            paint(painter)
+            return
+        if paint not in self._layers:
+            picture = self._layers[paint] = QPixmap(self.size() * self.devicePixelRatio())
+            picture.setDevicePixelRatio(self.devicePixelRatio())
+            picture.fill(Qt.GlobalColor.transparent)
+            with painter_on(picture) as inner:
+                inner.translate(-self.offset)
+                paint(inner)
+        painter.drawPixmap(self.offset, self._layers[paint])
+
+    def _paint_edges(self, painter: QPainter) -> None:
+        self._edge_painter.paint(painter, self.captions, self._highlighted_edges(), self.visible)
+
+    def _paint_units_and_labels(self, painter: QPainter) -> None:
+        units = UnitPainter(painter, self.layout_now, self.captions, self._look, self._miniatures)
+        units.paint(self.visible, self.highlighted)
+        edges = self._highlighted_edges()
+        self.labels, self.written = self._labeller.labels(self.captions, edges, self.visible), units.written
+        self._edge_painter.paint_labels(painter, self.labels, self.captions, edges)
+        theme = self._look.theme
+        for quantity, colour in ((self.captions.selected, theme.accent), (self._cause, theme.problem)):
+            if quantity and (box := self.box_of(quantity)):
+                ring = box.adjusted(-3, -3, 3, 3)
+                painter.setPen(pen(colour, 0.17 * self._look.em))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2)
+
+    def box_of(self, quantity: Quantity) -> QRectF | None:
+        """Where a number was last painted, or else its unit."""
+        place = place_of(quantity)
+        boxes = [label.box for label in self.labels if label.edge == place]
+        boxes += [writing.box for writing in self.written if writing.quantity == quantity]
+        if isinstance(place, Unit):
+            boxes.append(self.layout_now.columns[place.column].body(place.unit))
+        return boxes[0] if boxes else None

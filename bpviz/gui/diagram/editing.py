@@ -1,0 +1,112 @@
+"""What the mouse does to the diagram's numbers: select, drag, type, and the context menu."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from bpviz.errors import Refusal
+from bpviz.explain.numbers import parse_number, show
+from bpviz.gui.breakpoints.menu import add_breakpoint_items
+from bpviz.gui.diagram.layout import Edge
+from bpviz.gui.diagram.places import Place, number_at
+from bpviz.gui.look import Look
+from bpviz.gui.panels.controls import Field
+from bpviz.training.navigation import run_to_unit
+from bpviz.training.quantity import Name, Quantity
+from bpviz.workspace.notice import Notice
+from bpviz.workspace.workspace import Workspace, new_gesture
+
+EDITABLE = (Name.THETA, Name.X, Name.Y)
+
+
+class Editor:
+    def __init__(self, diagram: QWidget, workspace: Workspace, look: Look) -> None:
+        self._diagram, self._workspace, self._look = diagram, workspace, look
+        self._typing: Quantity | None = None
+        self._drag: tuple[Quantity, float, int] | None = None
+        self.field = Field("New value", self._take)
+        self.field.setParent(diagram)
+        self.field.hide()
+        self.field.left.connect(self.field.hide)
+
+    def begin_drag(self, quantity: Quantity) -> None:
+        self._drag = (quantity, self._value(quantity), new_gesture())
+
+    def drag(self, pixels: float) -> None:
+        """A pixel is a hundredth, or more where the value is large."""
+        if self._drag:
+            quantity, start, gesture = self._drag
+            self._move(quantity, start + pixels * 0.01 * max(1.0, abs(start) / 3), gesture)
+
+    def turn_wheel(self, quantity: Quantity, notches: int) -> None:
+        self._move(quantity, self._value(quantity) + 0.05 * notches, None)
+
+    def type_into(self, quantity: Quantity, at: QPoint) -> None:
+        em, field = self._look.em, self.field
+        box = QRect(0, 0, (5 + self._look.digits // 2) * em, 2 * em)
+        box.moveCenter(at)
+        box.moveLeft(min(max(box.left(), 0), self._diagram.width() - box.width()))
+        box.moveTop(min(max(box.top(), 0), self._diagram.height() - box.height()))
+        self._typing = quantity
+        field.setGeometry(box)
+        field.show_value(show(self._value(quantity), self._look.digits))
+        field.show()
+        field.setFocus()
+        field.selectAll()
+
+    def forget(self) -> None:
+        """For when the network changes under an edit."""
+        self._typing = self._drag = None
+        self.field.hide()
+
+    def open_menu(self, place: Place, at: QPoint) -> None:
+        workspace, quantity = self._workspace, number_at(place)
+        network = workspace.run.network
+        name = self._look.notation(network).text
+        menu = QMenu(self._diagram)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setToolTipsVisible(True)
+        settable, pinnable = [quantity], []
+        if isinstance(place, Edge):
+            menu.addAction("Show its chain rule", partial(workspace.select, quantity))
+            trained = place.tail < network.trained_edges_into(place.layer)
+            pinnable = [quantity, quantity._replace(name=Name.GRADIENT)][: 1 + trained]
+        else:
+            menu.addAction("Run to here", partial(self._run_to, place.column - 1, place.unit))
+            if place.column:
+                settable = [quantity._replace(name=Name.Y)] * (place.column == network.depth)
+                pinnable = [quantity._replace(name=Name.DELTA)]
+        for each in settable:
+            menu.addAction(f"Set {name(each)}…", partial(self.type_into, each, at))
+        for each in pinnable:
+            pinned = workspace.pin_for(each) in workspace.selection.pins
+            menu.addAction(f"{'Unpin' if pinned else 'Pin'} {name(each)}", partial(self._pin, each))
+        if quantity.name is not Name.X:
+            menu.addSeparator()
+            add_breakpoint_items(menu, workspace, self._look, quantity)
+        menu.popup(self._diagram.mapToGlobal(at))
+
+    def _run_to(self, layer: int, unit: int) -> None:
+        workspace = self._workspace
+        workspace.go(run_to_unit(workspace.run, workspace.position, layer, unit))
+
+    def _pin(self, quantity: Quantity) -> None:
+        self._workspace.toggle_pin(self._workspace.pin_for(quantity))
+
+    def _value(self, quantity: Quantity) -> float:
+        return self._workspace.moment.value(quantity) or 0.0
+
+    def _move(self, quantity: Quantity, value: float, gesture: int | None) -> None:
+        if quantity.name is Name.Y and self._workspace.run.network.loss == "cross_entropy":
+            value = min(max(value, 0.0), 1.0)
+        if (value := round(value, 2) + 0.0) != self._value(quantity):
+            self._workspace.edit_value(quantity, value, gesture)
+
+    def _take(self, text: str) -> None:
+        if self._typing is None:
+            return
+        try:
+            self._workspace.edit_value(self._typing, parse_number(text))
+        except Refusal as refusal:
+            self._workspace.say(Notice(str(refusal), is_problem=True))

@@ -1,0 +1,33 @@
+"""The run as a line measured in epochs, to pick moments from."""
+
+import math
+
+from bpviz.training.position import MAX_EPOCHS, Clock, Position
+from bpviz.training.run import Run
+from bpviz.workspace.annotations import marks_of
+
+
+def end_of(run: Run) -> Clock:
+    """As far as the run has been."""
+    return max(Clock(run.history.epochs), run.history.nearest(Clock(MAX_EPOCHS)).clock)
+
+
+def landmarks(run: Run) -> list[Position]:
+    """The marks and the best epoch, in order."""
+    best = run.history.best_epoch()
+    return sorted({mark.position for mark in marks_of(run)} | ({Position(best)} if best else set()))
+
+
+def position_at(run: Run, epochs: float, per_pixel: float, reach: float = 0.0) -> Position:
+    """The nearest landmark within `reach` pixels; else an epoch, or an update if there is room."""
+    distances = {at: abs(run.in_epochs(at.clock) - epochs) for at in landmarks(run)}
+    if distances and min(distances.values()) <= reach * per_pixel:
+        return min(distances, key=distances.__getitem__)
+    epochs, end = max(epochs, 0.0), end_of(run)
+    if epochs >= run.in_epochs(end):
+        return Position(*end)
+    if per_pixel > 1 / 30:
+        return Position(*min(Clock(round(epochs)), end))
+    epoch = math.floor(epochs)
+    update = round((epochs - epoch) * run.data.rows / run.batch_size(Clock(epoch)))
+    return Position(*min(Clock(epoch, update) if update < run.updates_in(epoch) else Clock(epoch + 1), end))
