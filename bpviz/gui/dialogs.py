@@ -23,6 +23,11 @@ _SYMBOLS = """
 | G | the gradients of a batch, added up |
 | \\|B\\|, m | samples in the batch, and in the training set |
 
+In the matrix notation a and z swap, W₁₂ is the weight **to** unit 1 from unit 2, and e = −δ.
+
+Click a number to see its formula, and an operand to go to the step that made it.
+Drag or double-click a weight, an input or a target to change it. Right-click for pins and breakpoints.
+
 Blue is positive and orange negative; a wider edge is a larger weight.
 The wheel zooms the diagram and the plots, a drag pans, and a double click shows everything again.
 With Alt held, the wheel changes the setting under the pointer. Esc leaves a control.

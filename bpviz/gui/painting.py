@@ -1,10 +1,13 @@
 """Small helpers for the views that paint themselves."""
 
+import html
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPaintDevice, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPaintDevice, QPainter, QPen, QStaticText, QTransform
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -35,6 +38,22 @@ def draw_text(
     painter.setFont(font)
     painter.setPen(QColor(colour))
     painter.drawText(box, int(align) | _UNCLIPPED, text)
+
+
+def as_html(text: str) -> str:
+    """Escaped, with ^[1] raised: plain text has no raised square brackets for a symbol's layer."""
+    raised = re.sub(r"\^(\[\d+\])", r"<sup>\1</sup>", html.escape(text))
+    return f'<span style="white-space: pre-wrap">{raised}</span>'
+
+
+@lru_cache(maxsize=32)
+def prose(text: str, font: QFont, width: float = -1) -> QStaticText:
+    """Text with symbols in it, wrapped to `width`."""
+    result = QStaticText(as_html(text))
+    result.setTextFormat(Qt.TextFormat.RichText)
+    result.setTextWidth(width)
+    result.prepare(QTransform(), font)
+    return result
 
 
 def draw_pill(painter: QPainter, box: QRectF, outline: QPen, fill: str | QColor, radius: float) -> None:

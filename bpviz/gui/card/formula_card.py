@@ -2,8 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QResizeEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea
 
 from bpviz.explain.curve import curve_for
@@ -14,9 +14,10 @@ from bpviz.explain.origins import explain_number, moment_of, shows_chain_rule
 from bpviz.explain.steps import explain
 from bpviz.gui.card.curve_view import CurveView
 from bpviz.gui.card.page import fit_page
-from bpviz.gui.card.sheet import WRAP, Sheet
+from bpviz.gui.card.sheet import Sheet
 from bpviz.gui.diagram.places import place_of
 from bpviz.gui.look import Look, text_font
+from bpviz.gui.painting import prose
 from bpviz.gui.properties import configure
 from bpviz.training.moment import Moment
 from bpviz.training.navigation import origin_of
@@ -90,8 +91,7 @@ class FormulaCard(QFrame):
         is_aside = bool(selected or self.nudged_by is not None)
         if workspace.position == Position() and not (moment.live or moment.probing or is_aside):
             sentence = workspace.project.description or sentence
-        bounds = QFontMetricsF(text_font(em)).boundingRect(QRectF(0, 0, width, 1e4), WRAP, sentence)
-        start = bounds.height() + 0.35 * em
+        start = prose(sentence, text_font(em), width).size().height() + 0.35 * em
         step = in_focus and in_focus.step
         essential = 2 if step and (step.kind in (Kind.FORWARD, Kind.PAYOFF) or step.is_partial) else 1
         page = fit_page(

@@ -7,11 +7,9 @@ from PySide6.QtWidgets import QWidget
 from bpviz.gui.card.typeset import Box
 from bpviz.gui.diagram.places import Place, place_of
 from bpviz.gui.look import Look, text_font
-from bpviz.gui.painting import draw_pill, painter_on, pen
+from bpviz.gui.painting import draw_pill, painter_on, pen, prose
 from bpviz.gui.properties import configure
 from bpviz.training.quantity import Quantity
-
-WRAP = int(Qt.TextFlag.TextWordWrap)
 
 
 class Sheet(QWidget):
@@ -52,7 +50,7 @@ class Sheet(QWidget):
                     draw_pill(painter, area.adjusted(-2, -1, 2, 1), pen(shade), shade, 4)
             painter.setFont(text_font(self._look.em))
             painter.setPen(pen(theme.accent if self.is_aside else theme.muted))
-            painter.drawText(QRectF(0, 0, self.width(), self.formulas_top), WRAP, self.sentence)
+            painter.drawStaticText(0, 0, prose(self.sentence, painter.font(), self.width()))
             painter.translate(0, self.formulas_top)
             self.formulas.paint(painter, theme)
 

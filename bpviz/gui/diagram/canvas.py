@@ -20,7 +20,7 @@ from bpviz.training.quantity import Quantity
 from bpviz.workspace.workspace import Workspace
 
 PICKS = (None, *Showing)
-_PICKER = (13.6, 1.8)  # its size, in ems
+_PICKER = (14.6, 1.8)  # its size, in ems
 
 
 class Canvas(QWidget):

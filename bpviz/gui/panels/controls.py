@@ -1,6 +1,5 @@
 """The window's own controls. None takes the keyboard on a click, so the stepping keys keep working."""
 
-import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
@@ -25,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from bpviz.gui.look import Look
-from bpviz.gui.painting import draw_pill, painter_on, pen
+from bpviz.gui.painting import as_html, draw_pill, painter_on, pen
 from bpviz.gui.properties import configure
 from bpviz.workspace.workspace import new_gesture
 
@@ -34,7 +33,7 @@ _TAB_ONLY = Qt.FocusPolicy.TabFocus
 
 def set_tip(widget: QWidget, text: str) -> None:
     """Qt takes a tooltip for HTML if it looks like it, so it is always escaped and marked as such."""
-    widget.setToolTip(f"<p>{html.escape(text)}</p>" if text else "")
+    widget.setToolTip(as_html(text) if text else "")
 
 
 def button(text: str, act: Callable[[], object], name: str = "", checkable: bool = False) -> QPushButton:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bpviz.gui.look import Look
+from bpviz.gui.painting import as_html
 from bpviz.gui.panels.controls import button
 from bpviz.gui.panels.live_text import LiveText
 from bpviz.gui.panels.timeline import Timeline
@@ -22,7 +23,7 @@ class Footer(QWidget):
         self._pointed: dict[object, str] = {}
         self.hint = LiveText(look, "Hint", 10)
         self.hint.show_text(KEYS)
-        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.offer = button("", self._accept)
         self.notice = configure(QFrame(), objectName="notice", visible=False)
@@ -65,7 +66,7 @@ class Footer(QWidget):
         self._shown = notice
         self.notice.setVisible(notice is not None)
         if notice:
-            self.message.setText(notice.text)
+            self.message.setText(as_html(notice.text))
             self.offer.setText(notice.offer)
             self.offer.setVisible(bool(notice.offer))
             self.notice.setProperty("problem", notice.is_problem)

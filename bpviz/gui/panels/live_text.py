@@ -1,11 +1,11 @@
 """One line of text that may change every frame. Unlike a label, it never asks for a new layout."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bpviz.gui.look import Look, figure_font
-from bpviz.gui.painting import LEFT, draw_text, painter_on
+from bpviz.gui.painting import LEFT, draw_text, painter_on, pen, prose
 from bpviz.gui.properties import configure
 
 
@@ -32,6 +32,10 @@ class LiveText(QWidget):
         with painter_on(self) as painter:
             painter.setFont(font)
             text = painter.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
-            draw_text(
-                painter, QRectF(self.rect()), text, font, theme.ink if self._strong else theme.muted, LEFT
-            )
+            colour = theme.ink if self._strong else theme.muted
+            if "^" in text:
+                painter.setPen(pen(colour))
+                line = prose(text, font)
+                painter.drawStaticText(QPointF(0, (self.height() - line.size().height()) / 2), line)
+            else:  # quicker, for what changes every frame
+                draw_text(painter, QRectF(self.rect()), text, font, colour, LEFT)
