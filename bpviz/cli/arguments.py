@@ -1,5 +1,6 @@
 """The command line's grammar. It imports nothing heavy, so that --help answers at once."""
 
+import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from bpviz import __version__
 COMMANDS = {
     "trace": "work through the next update, number by number",
     "train": "train, and report the errors and the weights",
+    "gradcheck": "compare backpropagation's gradient with numerical differences",
 }
 _PROJECT = "a .bpviz file, or the name of an example such as course, mazur, xor or iris"
 
@@ -24,13 +26,14 @@ def parse(argv: Sequence[str]) -> Namespace:
 
 
 def _window_parser() -> ArgumentParser:
-    commands = "".join(f"\n  {name}  {summary}" for name, summary in COMMANDS.items())
+    commands = "".join(f"\n  {name:<9}  {summary}" for name, summary in COMMANDS.items())
     parser = ArgumentParser(
         prog="bpviz",
         usage="bpviz [PROJECT]\n       bpviz COMMAND PROJECT [options]",
         description="A debugger for backpropagation. With no command, opens the window.",
         epilog=f"commands (each takes --help):{commands}\n\n"
-        "exit status:\n  0  done\n  1  the numbers diverged\n  2  the input was refused",
+        "exit status:\n  0  done\n  1  the numbers diverged, or a check found a mismatch\n"
+        "  2  the input was refused",
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -56,6 +59,19 @@ def _command_parser(name: str) -> ArgumentParser:
         parser.add_argument(
             "--epochs", metavar="N", type=_epochs, default=1000, help="epochs to train (default: 1000)"
         )
+    if name == "gradcheck":
+        parser.add_argument(
+            "--epsilon",
+            metavar="E",
+            type=_epsilon,
+            help="how far each weight is moved (default: 1e-5, or 1e-7 for forward)",
+        )
+        parser.add_argument(
+            "--method",
+            choices=("central", "forward"),
+            default="central",
+            help="the kind of difference (default: central)",
+        )
     parser.add_argument("--json", action="store_true", help="print one JSON object, for programs")
     parser.set_defaults(command=name)
     return parser
@@ -65,3 +81,13 @@ def _epochs(text: str) -> int:
     if not text.strip().isdecimal():
         raise ArgumentTypeError(f"must be a whole number from 0, not {text!r}")
     return int(text)
+
+
+def _epsilon(text: str) -> float:
+    try:
+        epsilon = float(text)
+    except ValueError:
+        epsilon = math.nan
+    if not 0 < epsilon < math.inf:
+        raise ArgumentTypeError(f"must be a finite number above 0, such as 1e-5, not {text!r}")
+    return epsilon

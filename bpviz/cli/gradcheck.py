@@ -1,0 +1,122 @@
+"""`bpviz gradcheck`: backpropagation against differences of the whole objective."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+import numpy as np
+
+from bpviz.cli.output import numbers, print_json
+from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import show, show_setting
+from bpviz.files.examples import find_project
+from bpviz.files.project import Project
+from bpviz.nn.differences import METHODS
+from bpviz.nn.gradcheck import Cause, Check, edge_at
+from bpviz.nn.objective import Objective
+from bpviz.training.quantity import Name, Quantity
+
+_DIGITS = 8
+_LISTED_IN_FULL, _LISTED_WORST = 60, 10
+
+
+def run(arguments: Namespace) -> int:
+    project = find_project(arguments.project)
+    project.begin()  # refuses a project whose parts do not fit together
+    method, data = METHODS[arguments.method], project.data
+    objective = Objective(project.network, project.theta, data.x, data.y, project.settings.rule)
+    check = Check(objective, method, arguments.epsilon or method.usual_epsilon)
+    _complete(check)
+    if arguments.json:
+        print_json(
+            {
+                "checked": check.done,
+                "kinks": int(check.kinks.sum()),
+                "max_relative_error": numbers(np.array(check.max_error)),
+                "ok": check.cause is None,
+            }
+        )
+    else:
+        print("\n".join(_report(project, check)))
+    return int(check.cause is not None)
+
+
+def _complete(check: Check) -> None:
+    if not (sys.stderr and sys.stderr.isatty()):
+        check.advance()
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("Checking", total=1)
+        while not check.finished:
+            stage = "Checking" if check.done < len(check.indices) else "Trying other ε"
+            bar.update(task, description=stage, completed=check.share, refresh=True)
+            check.advance(0.1)
+
+
+def _report(project: Project, check: Check) -> Iterator[str]:
+    digits, rows = project.digits or _DIGITS, project.data.rows
+    yield project.title
+    yield f"Objective Ẽ = {show(check.value, digits)}, over {_count(rows, 'training row')}."
+    yield f"{check.method.name.capitalize()} differences with ε = {show_setting(check.epsilon)}."
+    yield ""
+    listed = np.arange(check.done)
+    if check.done > _LISTED_IN_FULL:
+        listed = np.argsort(-check.counted_errors, kind="stable")[:_LISTED_WORST]
+        yield f"The {_LISTED_WORST} largest errors:"
+    table = [["weight", "backpropagation", "difference", "relative error", ""]]
+    table += [_cells(check, row, digits) for row in listed.tolist()]
+    widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
+    yield from ("".join(map(str.rjust, cells, widths)).rstrip() for cells in table)
+    yield Notation(project.network).legend()
+    yield ""
+    yield from _verdict(check)
+
+
+def _cells(check: Check, row: int, digits: int) -> list[str]:
+    assert check.gradient is not None
+    gradient, error = check.gradient[check.indices[row]], check.errors[row]
+    mark = "kink" if check.kinks[row] else "mismatch" if error >= check.method.tolerance else ""
+    return [_name(check, row), show(gradient, digits), show(check.slopes[row], digits), show(error, 2), mark]
+
+
+def _verdict(check: Check) -> Iterator[str]:
+    kinks, limit = int(check.kinks.sum()), show_setting(check.method.tolerance)
+    largest = f"The largest relative error is {show(check.max_error, 2)}, and the limit is {limit}."
+    yield f"Checked {_count(check.done, 'parameter')}."
+    if kinks:
+        yield (
+            f"Left out {_count(kinks, 'kink')}: a ReLU changes side between the points compared, "
+            "so the difference is not the derivative. That is no failure."
+        )
+    if kinks == check.done:
+        yield "OK, but nothing was left to compare. Try a smaller --epsilon."
+    elif check.cause is None:
+        yield f"OK: backpropagation agrees with the differences. {largest}"
+    else:
+        yield f"Mismatch in {_count(len(check.mismatches), 'parameter')}. {largest}"
+        yield _reason(check)
+
+
+def _reason(check: Check) -> str:
+    if check.cause is Cause.OVERFLOW:
+        return "The objective or its gradient overflows, so the two cannot be compared."
+    if check.cause is Cause.UNEXPLAINED:
+        return f"No other ε that was tried agrees with backpropagation at {_name(check, check.culprit)}."
+    own = "This is the method's own error at this ε, not backpropagation's: a better difference agrees."
+    if check.cause is Cause.ROUNDING:
+        return f"{own}\nε is so small that rounding swamps the difference. Try a larger --epsilon."
+    order = "ε²" if check.method.two_sided else "ε"
+    return f"{own}\nThe truncation error grows as {order}, and ε is too large here. Try a smaller --epsilon."
+
+
+def _name(check: Check, row: int) -> str:
+    network = check.objective.network
+    return Notation(network).text(Quantity(Name.THETA, *edge_at(network, int(check.indices[row]))))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

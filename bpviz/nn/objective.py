@@ -1,0 +1,92 @@
+"""The objective Ẽ as a function of one weight at a time, computed in short pieces.
+
+Its methods are generators that pause after each block of rows, so that a caller can stay responsive.
+"""
+
+from collections.abc import Generator, Iterator
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.arrays import Array
+from bpviz.nn.backprop import Pass, with_one
+from bpviz.nn.descent import Descent, Rule
+from bpviz.nn.network import Network
+
+Result = TypeVar("Result")
+Work = Generator[None, None, Result]
+
+# Either bound keeps a block's pass to about a millisecond.
+_BLOCK_PRODUCTS, _BLOCK_UNIT_VALUES = 4_000_000, 30_000
+_NO_DECAY = Rule()
+
+
+class Reading(NamedTuple):
+    value: float
+    sides: list[bytes]  # which rectifiers are on, for every row
+
+
+class Objective:
+    """Of rows `x` and `y`, around `theta`. With one row and no rule, it is that sample's E_i."""
+
+    def __init__(self, network: Network, theta: Array, x: Array, y: Array, rule: Rule = _NO_DECAY) -> None:
+        self.network, self.theta = network, theta
+        self._x, self._y, self._rule = x, y, rule
+        self._moved = theta.copy()
+        self._has_kinks = ACTIVATIONS[network.activation].rectifier
+        self._penalised = ~network.is_bias() | (rule.decay_biases and network.bias == "trained")
+        self._block_rows = max(
+            min(_BLOCK_PRODUCTS // network.parameters, _BLOCK_UNIT_VALUES // sum(network.sizes)), 1
+        )
+        self._passes: dict[int, Pass] = {}
+        self._prepared: dict[int, tuple[Pass, Array, Array]] = {}
+
+    def read(self, index: int = 0, offset: float = 0.0) -> Work[Reading]:
+        """Ẽ with `offset` added to θ[index], from forward passes alone."""
+        total, sides = 0.0, []
+        moved = float(self.theta[index]) + offset
+        for work, x, y in self._blocks():
+            self._moved[index] = moved
+            with np.errstate(all="ignore"):
+                work.forward(x)
+                total += float(work.error_terms(y).sum())
+            self._moved[index] = self.theta[index]  # another reading may run during the pause
+            if self._has_kinks:
+                sides += [np.packbits(layer.a > 0).tobytes() for layer in work.hidden]
+            yield
+        if self._rule.reduction == "mean":
+            total /= len(self._x)
+        return Reading(total + self._penalty(index, moved), sides)
+
+    def gradient(self) -> Work[Array]:
+        """∇Ẽ, by the backward pass and the update rule that training uses."""
+        total, rows = np.zeros_like(self.theta), len(self._x)
+        for work, x, y in self._blocks():
+            with np.errstate(all="ignore"):
+                work.forward(x)
+                work.backward(x, y)
+                total += work.gradient
+            yield
+        with np.errstate(all="ignore"):
+            Descent(self.network, self._rule, rows, rows).update(self.theta.copy(), total)
+        return total
+
+    def _penalty(self, index: int, moved: float) -> float:
+        """(λ/2) θᵀθ"""
+        if not self._rule.decay:
+            return 0.0
+        theta = self.theta.copy()
+        theta[index] = moved
+        theta = theta[self._penalised]
+        with np.errstate(all="ignore"):
+            return 0.5 * self._rule.decay * float(theta @ theta)
+
+    def _blocks(self) -> Iterator[tuple[Pass, Array, Array]]:
+        for start in range(0, len(self._x), self._block_rows):
+            if start not in self._prepared:
+                x, y = (rows[start : start + self._block_rows] for rows in (self._x, self._y))
+                if len(x) not in self._passes:
+                    self._passes[len(x)] = Pass(self.network, self._moved, len(x))
+                self._prepared[start] = (self._passes[len(x)], with_one(x).T.copy(), y.T.copy())
+            yield self._prepared[start]
