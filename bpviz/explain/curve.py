@@ -8,11 +8,10 @@ from bpviz.explain.notation import Notation
 from bpviz.nn.activations import ACTIVATIONS, Activation
 from bpviz.nn.backprop import evaluate
 from bpviz.nn.outputs import OUTPUTS
+from bpviz.training.conditions import SATURATED
 from bpviz.training.moment import Moment
 from bpviz.training.quantity import Name
 from bpviz.training.steps import Kind
-
-SATURATED = 0.05  # of the function's steepest slope
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,12 @@ class History:
             return self._best
         return int(self._scores[1, : up_to + 1].argmin())
 
+    def rises(self, epoch: int, at_most: int) -> int:
+        """In how many epochs in a row, up to this one, the validation error rose."""
+        errors = self._scores[1, max(epoch - at_most, 0) : epoch + 1]
+        rose = (errors[1:] > errors[:-1])[::-1]
+        return len(rose) if rose.all() else int(rose.argmin())
+
     def nearest(self, clock: Clock) -> State:
         """The latest stored state that is not after `clock`."""
         epoch = min(clock.epoch, self.epochs) // self.checkpoint_every * self.checkpoint_every

@@ -2,12 +2,14 @@
 
 import math
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
 
 from bpviz.nn.arrays import Array
+from bpviz.training.checker import Checker, Checks, Memory
+from bpviz.training.conditions import Hit
 from bpviz.training.position import Clock, State
 from bpviz.training.schedule import Schedule
 from bpviz.training.trainer import Scores, Trainer
@@ -15,6 +17,7 @@ from bpviz.training.trainer import Scores, Trainer
 # Between looks at the time, at most this many updates and about this many multiplications.
 _STRETCH_UPDATES = 256
 _STRETCH_WORK = 4_000_000
+_HUGE = 1e30  # of θᵀθ: from here on a sample's error may overflow while the weights are still finite
 
 
 class Stop(StrEnum):
@@ -41,6 +44,7 @@ class Job:
     seconds: float = math.inf
     checkpoint_every: int = 1
     patience: Patience | None = None
+    checks: Checks | None = None  # even with no condition, these end the leg at any number that overflows
 
 
 @dataclass
@@ -55,26 +59,56 @@ class Leg:
     stop: Stop = Stop.ARRIVED
     scores: list[Scores] = field(default_factory=list)
     checkpoints: dict[int, Array] = field(default_factory=dict)
+    hit: Hit | None = None  # in the update that starts at `end`
+    memory: Memory | None = None  # for the checks of a leg that goes on from `end`
 
 
 @np.errstate(all="ignore")
 def run_leg(trainer: Trainer, job: Job) -> Leg:
+    """Hits are found some time after they happen, so a leg with one is done again, to end there."""
+    _begin(trainer, job)
+    if not (job.checks and job.checks.conditions):
+        return _train(trainer, job)
+    checker = Checker(trainer, job.schedule, job.start.clock, job.checks)
+    leg = _train(trainer, job, checker)
+    failed = leg.stop is Stop.DIVERGED
+    if hit := checker.first_hit(Clock(leg.end.clock.epoch + 1) if failed else leg.end.clock):
+        _begin(trainer, job)
+        leg = _train(trainer, replace(job, goal=hit.position.clock, seconds=math.inf))
+        leg.hit = hit if leg.stop is Stop.ARRIVED else None
+    elif not failed:
+        leg.memory = checker.memory
+    return leg
+
+
+def _begin(trainer: Trainer, job: Job) -> None:
+    trainer.load(job.start.theta)
+    trainer.use(job.schedule.cells_at(job.start.clock))
+
+
+def _train(trainer: Trainer, job: Job, checker: Checker | None = None) -> Leg:
     deadline = time.perf_counter() + job.seconds
     schedule, patience, rows = job.schedule, job.patience, trainer.data.rows
     leg = Leg(job.start.clock.epoch + 1, job.start)
-    trainer.load(job.start.theta)
-    trainer.use(schedule.cells_at(job.start.clock))
-    plan = None
+    plan, tap = None, checker.tap if checker else None
+    vigilant = job.checks is not None and job.checks.after is not None
     while (clock := leg.end.clock) < job.goal:
         if (settings := schedule.for_epoch(clock.epoch)) is not plan:
             plan, updates = settings, settings.updates_per_epoch(rows)
             work_per_update = settings.batch_size(rows) * len(trainer.theta)
         stop = 1 if updates == 1 else min(updates, _stretch_end(job, clock, work_per_update))
-        trainer.run(schedule, clock, stop)
+        trainer.run(schedule, clock, stop, tap)
+        if checker:
+            checker.ran(plan, clock, stop)
+        if updates > 1 and vigilant and _hides_overflow(trainer, schedule, leg.end, stop):
+            leg.end, leg.stop = _last_finite(trainer, schedule, leg.end, stop), Stop.DIVERGED
+            break
         reached = Clock(clock.epoch + 1) if stop == updates else Clock(clock.epoch, stop)
         if schedule.edits and (edit := schedule.last_edit(reached)) and edit.at == reached:
             trainer.load(edit.theta)
             trainer.use(edit.cells)
+            if checker:
+                checker.edited()
         state = State(reached, trainer.theta.copy())
         scores = trainer.score() if stop == updates else None
         if not _is_finite(trainer, state, scores):
@@ -83,6 +117,8 @@ def run_leg(trainer: Trainer, job: Job) -> Leg:
         leg.end = state
         if scores:
             leg.scores.append(scores)
+            if checker:
+                checker.scored(reached.epoch, scores)
             if reached.epoch % job.checkpoint_every == 0:
                 leg.checkpoints[reached.epoch] = state.theta
             if patience and scores.validation_error < patience.best_error:
@@ -90,6 +126,8 @@ def run_leg(trainer: Trainer, job: Job) -> Leg:
             if patience and reached.epoch >= patience.best_epoch + patience.epochs:
                 leg.stop = Stop.EARLY
                 break
+        if checker and checker.has_passed_hit(reached):
+            break
         if time.perf_counter() > deadline and reached < job.goal:
             leg.stop = Stop.OUT_OF_TIME
             break
@@ -113,6 +151,17 @@ def _is_finite(trainer: Trainer, state: State, scores: Scores | None) -> bool:
         return True
     validated = math.isfinite(scores.validation_error) or not trainer.data.has_validation
     return validated and math.isfinite(scores.training_error)
+
+
+def _hides_overflow(trainer: Trainer, schedule: Schedule, state: State, stop: int) -> bool:
+    """If not, the trainer is left with the weights that it had."""
+    if trainer.theta.dot(trainer.theta) < _HUGE:
+        return False
+    for update in range(state.clock.update, stop):
+        if not (trace := trainer.trace(schedule, state)).is_finite():
+            return True
+        state = State(Clock(state.clock.epoch, update + 1), trace.theta_after)
+    return False
 
 
 def _last_finite(trainer: Trainer, schedule: Schedule, start: State, stop: int) -> State:

@@ -15,6 +15,7 @@ from bpviz.training.history import History
 from bpviz.training.legs import Job, Leg, Patience, Stop, run_leg
 from bpviz.training.position import Clock, State
 from bpviz.training.schedule import Change, Edit, Schedule
+from bpviz.training.steps import script_for
 from bpviz.training.trace import Trace
 from bpviz.training.trainer import Trainer
 
@@ -41,9 +42,11 @@ class Run:
         return self.trainer.data
 
     def branch(self, change: Change) -> "Run":
-        return replace(
-            self, schedule=self.schedule.branch(change), history=self.history.until(change.at.clock)
-        )
+        history = self.history.until(change.at.clock)
+        # The change also acts on the part of its update that is done, if that has begun to move weights.
+        unchanged = change.at._replace(step=min(change.at.step, script_for(self.network).sample_end))
+        history.stops = {at: label for at, label in history.stops.items() if at <= unchanged}
+        return replace(self, schedule=self.schedule.branch(change), history=history)
 
     def with_edit(self, edit: Edit) -> "Run":
         """A branch with other weights or data. An edit at an epoch's end counts towards its scores."""

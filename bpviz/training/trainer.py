@@ -1,6 +1,6 @@
 """The only code that moves weights: stepping, training and replaying all call it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,15 +8,16 @@ import numpy as np
 
 from bpviz.data.dataset import Cell, Dataset
 from bpviz.nn.arrays import Array, Indices
-from bpviz.nn.backprop import Pass, with_one
+from bpviz.nn.backprop import Layer, Pass, with_one
 from bpviz.nn.descent import Descent, Rule
 from bpviz.nn.draws import Draws, Stream
 from bpviz.nn.network import Network
-from bpviz.training.position import Clock, State
+from bpviz.training.position import Clock, Position, State
 from bpviz.training.schedule import Schedule, Settings
 from bpviz.training.trace import Trace
 
 Batch = tuple[Array, Array]  # inputs with the constant unit, and targets; a column for each sample
+Tap = Callable[[Pass, Array], object]  # sees the pass and the inputs of each update, once it is done
 
 
 class Scores(NamedTuple):
@@ -86,32 +87,39 @@ class Trainer:
         self._just_scored = True
         return Scores(error, held_out_error, accuracy, held_out_accuracy)
 
-    def run(self, schedule: Schedule, start: Clock, stop: int) -> None:
+    @property
+    def scored_layers(self) -> list[Layer]:
+        """Straight after `score`, the forward pass over the training rows."""
+        return self._training.work.layers
+
+    def run(self, schedule: Schedule, start: Clock, stop: int, tap: Tap | None = None) -> None:
         """The updates of one epoch from `start` up to `stop`, all under the rule at `start`."""
         plan, rule = schedule.for_epoch(start.epoch), schedule.at(start).rule
         size = plan.batch_size(self._row_count)
         if size == self._row_count:
-            self._run_whole_set(rule)
+            self._run_whole_set(rule, tap)
             return
         picked = self._rows(schedule.seed, plan, start, stop)
         x, y = self._x.take(picked, axis=0), self._y.take(picked, axis=0)
         short = len(x) % size
         whole = len(x) - short
         if whole:
-            self._update(rule, size, _batches(x[:whole], y[:whole], size))
+            self._update(rule, size, _batches(x[:whole], y[:whole], size), tap)
         if short:
-            self._update(rule, short, _batches(x[whole:], y[whole:], short))
+            self._update(rule, short, _batches(x[whole:], y[whole:], short), tap)
 
-    def _update(self, rule: Rule, size: int, batches: Iterable[Batch]) -> None:
+    def _update(self, rule: Rule, size: int, batches: Iterable[Batch], tap: Tap | None) -> None:
         work, descent = self._tools_for(rule, size)
         theta, gradient = self.theta, work.gradient
         for x, y in batches:
             work.forward(x)
             work.backward(x, y)
             descent.update(theta, gradient)
+            if tap:
+                tap(work, x)
         self._just_scored = False
 
-    def _run_whole_set(self, rule: Rule) -> None:
+    def _run_whole_set(self, rule: Rule, tap: Tap | None) -> None:
         """A sum over all rows has no order, so the forward pass that scored the last epoch serves again."""
         work, descent = self._tools_for(rule, self._row_count)
         x, y = self._training.batch
@@ -120,6 +128,8 @@ class Trainer:
         work.backward(x, y)
         descent.update(self.theta, work.gradient)
         self._just_scored = False
+        if tap:
+            tap(work, x)
 
     def trace(self, schedule: Schedule, state: State) -> Trace:
         """The update that starts from `state`."""
@@ -137,6 +147,13 @@ class Trainer:
 
     def batch_rows(self, schedule: Schedule, clock: Clock) -> Indices:
         return self._rows(schedule.seed, schedule.for_epoch(clock.epoch), clock, clock.update + 1)
+
+    def position_of(self, schedule: Schedule, epoch: int, row: int) -> Position:
+        """Where the epoch's work on a training row begins."""
+        plan = schedule.for_epoch(epoch)
+        if plan.shuffle:
+            row = int((self._rows(schedule.seed, plan, Clock(epoch), self._row_count) == row).argmax())
+        return Position(epoch, *divmod(row, plan.batch_size(self._row_count)))
 
     def _trace(
         self, schedule: Schedule, state: State, rows: Indices, batch: Batch, columns: Indices

@@ -8,14 +8,18 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bpviz.data.dataset import Dataset
-from bpviz.explain.trouble import divergence
+from bpviz.explain.breakpoints import Wording, mark_label
 from bpviz.training import navigation
+from bpviz.training.conditions import Hit
 from bpviz.training.legs import Job, Leg, Stop
 from bpviz.training.moment import Moment
+from bpviz.training.overflow import Overflow, overflow_from, overflow_in
 from bpviz.training.position import MAX_EPOCHS, Clock, Position, State
+from bpviz.training.quantity import Quantity
 from bpviz.training.run import Run
 from bpviz.training.steps import Grain, script_for
 from bpviz.training.trace import Trace
+from bpviz.workspace.breakpoints import Breakpoint, Lookout
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.pace import DEFAULT_PACE, Metronome, Pace
 from bpviz.workspace.selection import Probe, Selection
@@ -34,6 +38,10 @@ class Playhead:
         self.notice: Notice | None = None
         self.selection = Selection()
         self.listeners: list[Callable[[], object]] = []
+        self.breakpoints: tuple[Breakpoint, ...] = ()
+        self._lookout = Lookout(())
+        self._wording = Wording()
+        self._worded: tuple[Notice, Callable[[Wording], str]] | None = None
         self._awaited: Job | None = None
         self._metronome = Metronome()
         self._traced: tuple[object, Trace] | None = None
@@ -87,6 +95,16 @@ class Playhead:
     def say(self, notice: Notice | None) -> None:
         self.notice = notice
         self._changed()
+
+    def set_wording(self, matrix: bool, digits: int) -> None:
+        """The notation and digits of the sentence that explains a stop, also of one that is on screen."""
+        if (wording := Wording(matrix, digits)) != self._wording:
+            self._wording = wording
+            if self._worded and self._worded[0] is self.notice:
+                notice, words = self._worded
+                self.notice = replace(notice, text=words(wording))
+                self._worded = (self.notice, words)
+                self._changed()
 
     def set_grain(self, grain: Grain) -> None:
         self.grain = grain
@@ -145,6 +163,7 @@ class Playhead:
 
     def _leave_moment(self) -> None:
         self.notice = self.selection.number = self.selection.cause = self.selection.probe = None
+        self._lookout = Lookout(self.breakpoints)
 
     def toggle_training(self) -> None:
         self._settle()
@@ -158,31 +177,53 @@ class Playhead:
         if self.goal:
             self._awaited = self._job_towards(self.goal.clock, seconds)
             return self._awaited
-        if not self.training or (count := self._metronome.take(self.pace, elapsed)) == 0:
+        if not self.training:
             return None
-        if self.pace.unit == "step":
+        run, state, position, lookout = self.run, self.snapshot.state, self.position, self._lookout
+        unit = self.pace.unit
+        if lookout.conditions:
+            if unit == "step" and self.grain is Grain.EPOCH:
+                unit = "epoch"
+            step = navigation.step_forward(run, position, self.grain) if unit == "step" else None
+            if preparation := lookout.preparation(run, state, position, step):
+                self._awaited = preparation
+                return preparation
+        if (count := self._metronome.take(self.pace, elapsed)) == 0:
+            return None
+        if unit == "step":
             self._animate_step()
             return None
         goal = Clock(MAX_EPOCHS)
-        if count and self.pace.unit == "epoch":
-            goal = min(goal, Clock(self.position.epoch + count))
+        if count and unit == "epoch":
+            goal = min(goal, Clock(position.epoch + count))
         elif count:
-            goal = min(goal, self.run.after(self.position.clock))
-        self._awaited = self.run.job(self.snapshot.state, goal, seconds, self.snapshot.project.patience)
+            goal = min(goal, run.after(position.clock))
+        job = run.job(state, goal, seconds, self.snapshot.project.patience)
+        self._awaited = lookout.checked(job, run, position)
         return self._awaited
 
     def accept(self, job: Job, leg: Leg) -> None:
         if job is not self._awaited:
             return
-        self.run.history.record(leg)
+        run = self.run
+        if self._lookout.absorb(run, job, leg):
+            self._settle()
+            if self.run is not run:
+                self._changed()
+            return
+        run.history.record(leg)
         if self.goal:
             self._arrive(leg, self.goal)
-        elif leg.stop is Stop.DIVERGED:
-            self._diverged(leg.end)
-        else:
+        elif leg.end.clock > self.position.clock:
             self._place(Position(*leg.end.clock), leg.end)
         self._settle()
-        if leg.stop is Stop.EARLY:
+        # A change that was waiting has just altered this update, so the next leg must look at it again.
+        stands = self.training and self.run is run
+        if leg.hit and (stands or leg.hit.position == self.position):
+            self._stop_at(leg.hit)
+        elif leg.stop is Stop.DIVERGED and stands:
+            self._diverged(overflow_from(run, leg.end))
+        elif leg.stop is Stop.EARLY:
             self._stop_early()
         elif self.training and self.position.epoch >= MAX_EPOCHS:
             self._move(Position(MAX_EPOCHS, step=1))
@@ -206,10 +247,15 @@ class Playhead:
             self.notice = Notice(f"A run ends after {MAX_EPOCHS:,} epochs. Restart to train again.")
         elif position.clock != self.position.clock:
             self._arrive(self.run.work(self._job_towards(position.clock, _PROMPT_SECONDS)), position)
-        elif position > self.position and not self._trace().is_finite():
-            self._diverged(self.snapshot.state)
         else:
-            self._place(position, self.snapshot.state)
+            self._enter(position, self.snapshot.state)
+
+    def _enter(self, position: Position, state: State) -> None:
+        """Goes no further into an update than its numbers are finite."""
+        self._place(position, state)
+        overflow = overflow_in(state, self._trace()) if position.sample or position.step else None
+        if overflow and overflow.position < position:
+            self._diverged(overflow)
 
     def _job_towards(self, clock: Clock, seconds: float) -> Job:
         start, here = self.run.history.nearest(clock), self.snapshot.state
@@ -218,17 +264,16 @@ class Playhead:
     def _arrive(self, leg: Leg, position: Position) -> None:
         self.goal = position if leg.stop is Stop.OUT_OF_TIME else None
         if leg.stop is Stop.DIVERGED:
-            self._diverged(leg.end)
+            self._diverged(overflow_from(self.run, leg.end))
         elif leg.stop is Stop.ARRIVED:
-            forward = position > self.position
-            self._place(position, leg.end)
-            if forward and position.step and not self._trace().is_finite():
-                self._place(Position(*position.clock), leg.end)
-                self._diverged(leg.end)
+            self._enter(position, leg.end)
 
     def _animate_step(self) -> None:
-        epoch = self.position.epoch
-        self._move(navigation.step_forward(self.run, self.position, self.grain))
+        epoch, step = self.position.epoch, navigation.step_forward(self.run, self.position, self.grain)
+        if hit := self._lookout.hit_by(step):
+            self._stop_at(hit)
+        else:
+            self._move(step)
         patience, now = self.snapshot.project.patience, self.position.epoch
         if patience and now > epoch and now >= (self.run.history.best_epoch(now) or 0) + patience:
             self._stop_early()
@@ -237,18 +282,33 @@ class Playhead:
     def _stop_early(self) -> None:
         last = self.position.epoch
         best = self.run.history.best_epoch(last) or 0
-        self.training = False
+        self.training, self.selection.cause = False, None
         self._move(Position(best))
         self.notice = Notice(
             f"Stopped early at epoch {last:,}: the validation error was lowest at epoch {best:,}, "
             "so the weights are back at that epoch."
         )
 
-    def _diverged(self, state: State) -> None:
-        self.training = False
-        if state.clock > self.position.clock:
-            self._place(Position(*state.clock), state)
-        self.notice = self._divergence_notice(divergence(self.run, state.clock))
+    def _stop_at(self, hit: Hit) -> None:
+        self._move(hit.position)
+        if self.training:  # else an overflow came first
+            run = self.run
+            run.history.stops[hit.position] = mark_label(hit.condition)
+            self._explain_stop(hit.cause, Notice, lambda wording: wording.hit(run, hit))
+
+    def _diverged(self, overflow: Overflow) -> None:
+        run, culprit = self.run, overflow.culprit
+        self._place(overflow.position, overflow.state)
+        run.history.stops[overflow.position] = "diverged"
+        cause = None if isinstance(culprit, str) else culprit
+        self._explain_stop(cause, self._divergence_notice, lambda wording: wording.overflow(run, overflow))
+
+    def _explain_stop(
+        self, cause: Quantity | None, notice: Callable[[str], Notice], words: Callable[[Wording], str]
+    ) -> None:
+        self.training, self.notice = False, notice(words(self._wording))
+        self.selection.cause, self.selection.number = cause, None
+        self._worded = (self.notice, words)
 
     def _divergence_notice(self, reason: str) -> Notice:
         return Notice(reason, is_problem=True)

@@ -9,11 +9,13 @@ from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
 from bpviz.files.project import Project
 from bpviz.nn.arrays import Array
+from bpviz.training.conditions import Condition
 from bpviz.training.position import Clock, Position, State
 from bpviz.training.quantity import Name, Quantity
 from bpviz.training.schedule import Change, Edit, Settings
 from bpviz.training.steps import script_for
 from bpviz.workspace.annotations import Ghost, ghost_of
+from bpviz.workspace.breakpoints import Breakpoint, Lookout, carried_over
 from bpviz.workspace.cells import cells_for
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.playhead import Playhead
@@ -62,7 +64,7 @@ class Workspace(Playhead):
         self._pending = (label, settings, gesture)
         if self._awaited is None or not self.training:  # else a drag would discard every leg
             self._settle()
-        self.notice = self._offer_to_scale(old, settings)
+        self.notice, self.selection.cause = self._offer_to_scale(old, settings), None
         self._changed()
 
     def change_rule(self, label: str, gesture: int | None = None, **values: object) -> None:
@@ -110,6 +112,22 @@ class Workspace(Playhead):
         self.selection.pins = [other for other in pins if other != pin] if pin in pins else [*pins, pin]
         self._changed()
 
+    def set_breakpoint(self, condition: Condition, on: bool = True) -> None:
+        """Adds one, or switches one that is there."""
+        if obstacle := condition.obstacle(self.run.network, self.run.data):
+            self.say(Notice(f"No breakpoint was set. {obstacle}", is_problem=True))
+        else:
+            by_condition = {each.condition: each for each in (*self.breakpoints, Breakpoint(condition, on))}
+            self._use_breakpoints(tuple(by_condition.values()))
+
+    def remove_breakpoint(self, condition: Condition) -> None:
+        self._use_breakpoints(tuple(each for each in self.breakpoints if each.condition != condition))
+
+    def _use_breakpoints(self, breakpoints: tuple[Breakpoint, ...]) -> None:
+        self._settle()
+        self.breakpoints, self._lookout = breakpoints, Lookout(breakpoints)
+        self._changed()
+
     def edit_value(self, quantity: Quantity, value: float, gesture: int | None = None) -> None:
         """Sets a weight, a bias, or an input or target of the sample on screen."""
         if quantity.name is Name.THETA:
@@ -152,7 +170,7 @@ class Workspace(Playhead):
         project = replace(self.project, theta=theta, description="") if clock == Clock() else self.project
         self.undo_stack.remember("edit", self.snapshot, gesture or new_gesture())
         self.snapshot = Snapshot(project, edited, position, State(clock, theta), self.snapshot.ghost)
-        self.training, self.goal, self.notice = False, None, None
+        self.training, self.goal, self.notice, self.selection.cause = False, None, None, None
         self._changed()
 
     def _refuse(self, reason: str) -> None:
@@ -183,6 +201,7 @@ class Workspace(Playhead):
     def _show(self, snapshot: Snapshot) -> None:
         old = self.run
         self.snapshot, self.goal = snapshot, None
+        self.breakpoints = carried_over(self.breakpoints, old.network, self.run)
         self._leave_moment()
         if (self.run.network.sizes, self.run.network.bias) != (old.network.sizes, old.network.bias):
             self.selection = Selection()

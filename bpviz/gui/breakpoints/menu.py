@@ -1,9 +1,55 @@
-from PySide6.QtWidgets import QMenu
+"""The breakpoints that an edge's or a unit's menu offers."""
 
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QMenu
+
+from bpviz.explain.breakpoints import describe, verb
+from bpviz.gui.breakpoints.dialog import BreakpointDialog, set_and_confirm
 from bpviz.gui.look import Look
-from bpviz.training.quantity import Quantity
+from bpviz.training.conditions import THRESHOLDS, Condition, Event, Place
+from bpviz.training.quantity import Name, Quantity
+from bpviz.workspace.breakpoints import Breakpoint
 from bpviz.workspace.workspace import Workspace
 
 
 def add_breakpoint_items(menu: QMenu, workspace: Workspace, look: Look, target: Quantity) -> None:
-    """`target` is a THETA for an edge, or a Z for a unit."""
+    """`target` is a THETA for an edge, or a Z for a unit. An input has nothing to stop for."""
+    if target.layer < 0 or target.name is Name.X:
+        return
+    network, place = workspace.run.network, Place(*target[1:])
+    notation = look.notation(network)
+    owner = menu.parentWidget()
+    window = owner.window() if owner else QApplication.activeWindow()
+    menu.setToolTipsVisible(True)
+
+    def offer(text: str, condition: Condition, asks: bool = False) -> None:
+        action = menu.addAction(f"Stop when {text}")
+        obstacle = condition.obstacle(network, workspace.run.data)
+        action.setEnabled(obstacle is None)
+        action.setToolTip(obstacle or "")
+        if asks:
+            action.triggered.connect(
+                lambda: BreakpointDialog(window, workspace, look, condition.quantity).open()
+            )
+            return
+        is_set = Breakpoint(condition) in workspace.breakpoints
+        action.setCheckable(True)
+        action.setChecked(is_set)
+        act = workspace.remove_breakpoint if is_set else partial(set_and_confirm, workspace, look)
+        action.triggered.connect(lambda: act(condition))
+
+    for name in (Name.THETA, Name.GRADIENT) if target.is_on_edge else (Name.DELTA,):
+        symbol = notation.text(target._replace(name=name))
+        offer(f"{symbol} passes a value…", Condition(Event.SIZE_ABOVE, 0, name, place), asks=True)
+        offer(f"{symbol} {verb(Event.SIGN)}", Condition(Event.SIGN, 0, name, place))
+    if not target.is_on_edge:
+        event = Event.DEAD if network.function_of(target.layer) == "relu" else Event.SATURATED
+        offer(f"this unit {verb(event)}", Condition(event, place=place))
+    for condition in (each.condition for each in workspace.breakpoints):
+        if (condition.place, condition.is_on_edges) == (
+            place,
+            target.is_on_edge,
+        ) and condition.event in THRESHOLDS:
+            text = f"Remove the breakpoint “{describe(condition, notation)}”"
+            menu.addAction(text, partial(workspace.remove_breakpoint, condition))

@@ -1,0 +1,166 @@
+"""Breakpoints in words: what one waits for, and what happened when it fired."""
+
+import math
+from dataclasses import dataclass
+
+from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import show, show_setting
+from bpviz.explain.trouble import divergence
+from bpviz.training.conditions import SATURATED, Condition, Event, Hit
+from bpviz.training.overflow import Overflow
+from bpviz.training.quantity import Name, Quantity
+from bpviz.training.run import Run
+from bpviz.training.steps import script_for
+
+ALWAYS_ON = "A value stops being finite"
+
+_OPPOSITE = {Event.ABOVE: Event.BELOW, Event.BELOW: Event.ABOVE}
+_VERBS = {  # while it waits, and once it has fired
+    Event.SIZE_ABOVE: ("passes {} in size", "passed {} in size"),
+    Event.SIZE_BELOW: ("falls under {} in size", "fell under {} in size"),
+    Event.ABOVE: ("rises above {}", "rose above {}"),
+    Event.BELOW: ("falls below {}", "fell below {}"),
+    Event.SIGN: ("changes sign", "changed sign"),
+    Event.SATURATED: ("saturates", "saturated"),
+    Event.DEAD: ("dies", "died"),
+}
+
+
+def converted(condition: Condition, notation: Notation) -> Condition:
+    """From what is stored to what is shown, or back: δ above 2 is e below −2."""
+    if notation.sign(condition.name) > 0 or condition.event not in _OPPOSITE:
+        return condition
+    return Condition(_OPPOSITE[condition.event], -condition.number + 0.0, condition.name, condition.place)
+
+
+def verb(event: Event, number: str = "", past: bool = False) -> str:
+    return _VERBS[event][past].format(number)
+
+
+def noun(name: Name, notation: Notation) -> str:
+    return {Name.THETA: "weight", Name.GRADIENT: "gradient", Name.Z: "unit"}.get(name) or notation.letter(
+        name
+    )
+
+
+def describe(condition: Condition, notation: Notation) -> str:
+    shown, count = converted(condition, notation), int(condition.number)
+    match condition.event:
+        case Event.SAMPLE:
+            return f"Training row {count + 1:,} comes up"
+        case Event.EPOCH:
+            return f"Epoch {count:,} is reached"
+        case Event.VALIDATION_RISES:
+            return f"Validation error rises for {_epochs(count)}"
+        case Event.ERROR_BELOW:
+            return f"Training error falls under {show_setting(condition.number)}"
+    quantity = condition.quantity
+    subject = _subject(quantity, notation) if quantity else f"Any {noun(condition.name, notation)}"
+    return f"{subject} {verb(shown.event, show_setting(shown.number))}"
+
+
+def mark_label(condition: Condition) -> str:
+    """A few words that hold in either notation, since a mark outlasts a switch."""
+    what = "weight" if condition.name is Name.THETA else "gradient"
+    number = show_setting(condition.number)
+    if condition.name is Name.DELTA:
+        return "error signal " + ("changed sign" if condition.event is Event.SIGN else "at its limit")
+    return {
+        Event.SIZE_ABOVE: f"|{what}| > {number}",
+        Event.SIZE_BELOW: f"|{what}| < {number}",
+        Event.ABOVE: f"{what} > {number}",
+        Event.BELOW: f"{what} < {number}",
+        Event.SIGN: f"{what} changed sign",
+        Event.SATURATED: "saturated",
+        Event.DEAD: "dead unit",
+        Event.SAMPLE: f"row {int(condition.number) + 1:,}",
+        Event.EPOCH: f"epoch {int(condition.number):,}",
+        Event.VALIDATION_RISES: "validation rose",
+        Event.ERROR_BELOW: f"error < {number}",
+    }[condition.event]
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How the user wants symbols and numbers written."""
+
+    matrix: bool = False
+    digits: int = 3
+
+    def hit(self, run: Run, hit: Hit) -> str:
+        condition, position, digits = hit.condition, hit.position, self.digits
+        count, epoch = int(condition.number), position.epoch
+        match condition.event:
+            case Event.SAMPLE:
+                return f"Stopped because training row {count + 1:,} has come up."
+            case Event.EPOCH:
+                return f"Stopped because epoch {epoch:,} is reached."
+            case Event.VALIDATION_RISES:
+                before, now = self._apart(run.history.scores_at(epoch - count).validation_error, hit.now)
+                return (
+                    f"Stopped because the validation error has risen for {_epochs(count)}, "
+                    f"from {before} to {now}."
+                )
+            case Event.ERROR_BELOW:
+                before, now = self._apart(hit.before, hit.now, condition.number)
+                limit = show_setting(condition.number)
+                return f"Stopped because the training error fell under {limit}, from {before} to {now}."
+        assert hit.cause
+        notation = Notation(run.network, self.matrix)
+        start = f"Stopped because {_subject(hit.cause, notation, capital=False)}"
+        if condition.event is Event.DEAD:
+            letter = notation.letter(Name.DELTA)
+            sums = notation.text(hit.cause._replace(name=Name.A))
+            return (
+                f"{start} is dead: {sums} ≤ 0 for all {run.data.rows:,} training samples, "
+                f"so no {letter} passes through it."
+            )
+        row = int(run.trainer.batch_rows(run.schedule, position.clock)[position.sample]) + 1
+        if condition.event is Event.SATURATED:
+            return (
+                f"{start} saturated on training row {row:,}: its slope {notation.function}′ is "
+                f"{show(hit.now, digits)}, under {SATURATED:.0%} of the steepest."
+            )
+        shown, sign = converted(condition, notation), notation.sign(condition.name)
+        before, now = self._apart(sign * hit.before, sign * hit.now, shown.number)
+        start += " " + verb(shown.event, show_setting(shown.number), past=True)
+        if condition.name is Name.THETA:
+            alpha = show_setting(run.schedule.at(position.clock).rule.alpha)
+            return f"{start}: this update, with α = {alpha}, took it from {before} to {now}."
+        earlier = "" if math.isnan(hit.before) else f", after {before} on the sample before"
+        return f"{start}: it is {now} on training row {row:,}{earlier}."
+
+    def overflow(self, run: Run, overflow: Overflow) -> str:
+        """The value that overflows, between what happened and what to try."""
+        culprit, notation = overflow.culprit, Notation(run.network, self.matrix)
+        if isinstance(culprit, str):
+            name = f"the {culprit} at this epoch's end"
+        elif overflow.position.step + 1 == script_for(run.network).update_end:
+            name = f"{notation.text(culprit)} after this update"
+        else:
+            name = notation.text(culprit)
+        what, _, advice = divergence(run, overflow.position.clock).partition(". ")
+        return f"{what}, and {name} overflows next. {advice}"
+
+    def _apart(self, before: float, now: float, limit: float = math.nan) -> tuple[str, str]:
+        """With digits enough to see that they differ, and that the limit was passed."""
+        for digits in range(self.digits, 16):
+            texts = show(before, digits), show(now, digits)
+            if texts[0] != texts[1] and _value(show(abs(now), digits)) != abs(limit):
+                break
+        return texts
+
+
+def _value(text: str) -> float:
+    return float(text.replace("−", "-").replace("∞", "inf"))
+
+
+def _subject(quantity: Quantity, notation: Notation, capital: bool = True) -> str:
+    if quantity.name is not Name.Z:
+        return notation.text(quantity)
+    name = notation.unit_name(quantity.layer, quantity.unit)
+    return name.capitalize() if capital else name
+
+
+def _epochs(count: int) -> str:
+    return f"{count:,} epoch{'s' * (count != 1)}"

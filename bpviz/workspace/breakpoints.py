@@ -1,0 +1,101 @@
+"""The list of breakpoints, and what must be known of the run to test them."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bpviz.nn.network import Network
+from bpviz.training.checker import Checks, Memory
+from bpviz.training.conditions import Condition, Event, Hit
+from bpviz.training.legs import Job, Leg
+from bpviz.training.position import Clock, Position, State
+from bpviz.training.run import Run
+
+_CATCH_UP_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Breakpoint:
+    condition: Condition
+    on: bool = True
+
+
+def carried_over(breakpoints: tuple[Breakpoint, ...], old: Network, run: Run) -> tuple[Breakpoint, ...]:
+    """Those that mean the same in a new run. A bias stays a bias, though its column moves."""
+    kept, new = [], run.network
+    for each in breakpoints:
+        condition = each.condition
+        if place := condition.place:
+            if place.layer >= new.depth or (place.layer == old.depth - 1) != (place.layer == new.depth - 1):
+                continue
+            if condition.is_on_edges and place.tail == old.sizes[place.layer]:
+                condition = replace(condition, place=place._replace(tail=new.sizes[place.layer]))
+            elif condition.is_on_edges and place.tail >= new.sizes[place.layer]:
+                continue
+        if not condition.obstacle(new, run.data):
+            kept.append(replace(each, condition=condition))
+    return tuple(kept)
+
+
+class _Foresight(NamedTuple):
+    run: Run
+    until: Clock
+    hit: Hit | None
+
+
+class Lookout:
+    """Makes the jobs of one spell of training. Whatever else moves the playhead calls for a new one.
+
+    To tell what newly holds, it must have seen the sample or the epoch before. So it first goes through
+    those again, and a run stops at the same places wherever training starts.
+    """
+
+    def __init__(self, breakpoints: tuple[Breakpoint, ...]) -> None:
+        self.conditions = tuple(each.condition for each in breakpoints if each.on)
+        self._seen: tuple[State, Memory] | None = None
+        self._foresight: _Foresight | None = None
+        self._preparing: Job | None = None
+
+    def preparation(self, run: Run, state: State, position: Position, step: Position | None) -> Job | None:
+        """A job that must be done first, and moves nothing. `step` is where the animation goes next."""
+        self._preparing = self._catching_up(run, state.clock)
+        known = self._foresight
+        if not self._preparing and step and not (known and known.run is run and step.clock < known.until):
+            self._preparing = self.checked(run.job(state, run.after(step.clock)), run, position)
+        return self._preparing
+
+    def checked(self, job: Job, run: Run, after: Position | None) -> Job:
+        epoch = job.start.clock.epoch
+        counts = [each.number for each in self.conditions if each.event is Event.VALIDATION_RISES]
+        rises = run.history.rises(epoch, int(max(counts)) + 1) if counts else 0
+        memory = self._seen[1] if self._seen else Memory()
+        return replace(
+            job, checks=Checks(self.conditions, after, run.history.scores_at(epoch), rises, memory)
+        )
+
+    def absorb(self, run: Run, job: Job, leg: Leg) -> bool:
+        """Whether the leg was only a preparation."""
+        if job is self._preparing and job.checks and job.checks.after:
+            self._foresight = _Foresight(run, job.goal, leg.hit)
+        else:
+            self._seen = (leg.end, leg.memory) if leg.memory else None
+        return job is self._preparing
+
+    def hit_by(self, step: Position) -> Hit | None:
+        hit = self._foresight and self._foresight.hit
+        return hit if hit and hit.position <= step else None
+
+    def _catching_up(self, run: Run, clock: Clock) -> Job | None:
+        if self._seen:
+            start = self._seen[0]
+        else:
+            since = clock
+            if clock > (0, 0) and any(each.follows_samples for each in self.conditions):
+                since = run.before(clock)
+            if any(each.event is Event.DEAD for each in self.conditions):
+                since = min(since, Clock(clock.epoch))
+            if since == clock:
+                return None
+            start = run.history.nearest(since)
+        if start.clock == clock:
+            return None
+        return self.checked(run.job(start, clock, _CATCH_UP_SECONDS), run, None)
