@@ -1,9 +1,9 @@
 """The Fit tab: a curve for one input, a surface for two, and else predictions against targets."""
 
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QVBoxLayout
 
 from bpviz.explain.markup import plain
-from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice
@@ -12,8 +12,10 @@ from bpviz.gui.plots.confusion import Confusion
 from bpviz.gui.plots.fits import MAX_POINTS, CurveFit, Fit, PredictedFit, SurfaceFit
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.plot import Plot
+from bpviz.nn.arrays import Array
 from bpviz.training.moment import Moment
 from bpviz.training.steps import Kind
+from bpviz.workspace.measures import settled_weights
 from bpviz.workspace.workspace import Workspace
 
 
@@ -23,11 +25,15 @@ class FitPlot(Page):
         self._workspace, self._look = workspace, look
         self._problem: object = None
         self._built: object = None
-        self._weights: tuple[object, object] = (None, None)
-        self._row = -1
+        self._weights: tuple[Array | None, Array | None] = (None, None)
+        self._sample = (-1, False)
         self.fit: Fit | None = None
         self.plot, self.confusion, self.legend = Plot(look, "Fit plot"), Confusion(look), Legend(look, 1)
         self.plot.view_changed.connect(self.refresh)
+        self.plot.pointer_moved.connect(self._point)
+        self.plot.clicked.connect(self._pick)
+        self.confusion.picked.connect(workspace.pick_sample)
+        self.confusion.pointed.connect(self.pointed)
         self.choice = Choice(look, "Shown in the fit", lambda _: self.refresh())
         self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.tool_row.addWidget(self.choice)
@@ -40,27 +46,54 @@ class FitPlot(Page):
 
     def refresh(self) -> None:
         moment = self._workspace.moment
-        if self._problem != (moment.network, moment.data):
-            self._problem = (moment.network, moment.data)
+        # The run's own data has no edits, so that an edit keeps the zoom and the choice.
+        if self._problem != (problem := (moment.network, self._workspace.run.data)):
+            self._problem = problem
             self._offer_choices(moment)
             self.plot.unzoom()
-        if self._built != (key := (self._problem, self._look.key, self.choice.currentIndex())):
+        if self._built != (key := (problem, moment.data, self._look.key, self.choice.currentIndex())):
             self._built, self._weights = key, (None, None)
             self._build(moment)
 
-        trace, paid = moment.trace, moment.step.kind is Kind.PAYOFF
-        theta, before = (trace.theta_after, trace.theta) if paid else (trace.theta, None)
+        theta, sample = settled_weights(moment), (moment.row, moment.held_out)
+        before = moment.trace.theta if moment.step.kind is Kind.PAYOFF else None
         moved = theta is not self._weights[0] or before is not self._weights[1]
         if self.fit:
             self.plot.frame(*self.fit.ranges)
             if moved:
                 self.fit.show_weights(theta, before)
-            if moved or moment.row != self._row:
-                self.fit.show_sample(moment.row, theta)
-        elif moved or moment.row != self._row:
-            held_out = self.choice.currentText() == "validation"
-            self.confusion.show_fit(moment.network, moment.data, theta, moment.row, held_out)
-        self._weights, self._row = (theta, before), moment.row
+            if moved or sample != self._sample:
+                self.fit.show_sample(*sample, theta)
+        elif moved or sample != self._sample:
+            if moved:
+                held_out = self.choice.currentText() == "validation"
+                self.confusion.show_fit(moment.network, moment.data, theta, held_out)
+            self.confusion.show_sample(moment.network, moment.data, theta, *sample)
+        self._weights, self._sample = (theta, before), sample
+
+    def _sample_at(self, place: QPointF | None) -> tuple[int, bool] | None:
+        theta = self._weights[0]
+        return (
+            self.fit.sample_at(place, theta) if self.fit and place is not None and theta is not None else None
+        )
+
+    def _pick(self, place: QPointF) -> None:
+        if sample := self._sample_at(place):
+            self._workspace.pick_sample(*sample)
+
+    def _point(self) -> None:
+        sample, text = self._sample_at(self.plot.pointer_in_data()), ""
+        if sample:
+            name = f"{'validation' if sample[1] else 'training'} sample {sample[0] + 1:,}"
+            text = f"Click to trace {name} without training on it."
+        self.plot.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if sample else Qt.CursorShape.ArrowCursor
+        )
+        self.pointed.emit(text)
+
+    def _output_names(self, moment: Moment) -> list[str]:
+        network, notation = moment.network, self._look.notation(moment.network)
+        return [plain(notation.z(network.depth - 1, k)) for k in range(network.outputs)]
 
     def _offer_choices(self, moment: Moment) -> None:
         network, data = moment.network, moment.data
@@ -68,7 +101,7 @@ class FitPlot(Page):
         if network.inputs > 2 and data.classes:
             choices = ["training", "validation"][: 1 + data.has_validation]
         elif network.inputs > 1 and not data.classes:
-            choices = [plain(Notation(network).z(network.depth - 1, k)) for k in range(network.outputs)]
+            choices = self._output_names(moment)
         self.choice.clear()
         self.choice.addItems(choices)
         self.choice.setVisible(len(choices) > 1)
@@ -94,7 +127,7 @@ class FitPlot(Page):
                 [Entry("shade", theme.muted), *(Entry(show(end, 2), theme.sign(end), "dot") for end in ends)]
             )
         if kind is CurveFit and network.outputs > 1:
-            names = [plain(Notation(network).z(network.depth - 1, k)) for k in range(network.outputs)]
+            names = self._output_names(moment)
             lines.append(
                 [Entry(name, colour, "line") for name, colour in zip(names, theme.classes, strict=False)]
             )

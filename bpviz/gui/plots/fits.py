@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from bpviz.data.dataset import Dataset
@@ -21,8 +21,12 @@ MAX_POINTS = 1500  # of each set
 SYMBOLS = ("t1", "o", "s", "d", "t", "p")
 
 
+def _stride(rows: Array) -> int:
+    return -(-len(rows) // MAX_POINTS) or 1
+
+
 def _drawn(rows: Array) -> Array:
-    return rows[:: -(-len(rows) // MAX_POINTS) or 1]
+    return rows[:: _stride(rows)]
 
 
 class Fit:
@@ -42,8 +46,29 @@ class Fit:
         """`before` is drawn faint behind."""
         raise NotImplementedError
 
-    def show_sample(self, row: int, theta: Array) -> None:
+    def places(self, x: Array, y: Array, theta: Array) -> Array:
+        """Where these rows are drawn: for each, a pair of coordinates for each of its points."""
         raise NotImplementedError
+
+    def show_sample(self, row: int, held_out: bool, theta: Array) -> None:
+        x, y = self.data.sample(row, held_out)
+        self.ring.setData(*self.places(x[None], y[None], theta)[0].T)
+
+    def sample_at(self, place: QPointF, theta: Array) -> tuple[int, bool] | None:
+        """The row of the nearest point within reach of the pointer, and whether it is held out."""
+        found, nearest = None, float(self.look.em)
+        for held_out, ((x, y), rows) in enumerate(
+            zip(self.sets, (self.data.x, self.data.x_validation), strict=True)
+        ):
+            if len(x):
+                offsets = (self.places(x, y, theta) - place.toTuple()) / self.plot.box.viewPixelSize()
+                distances = np.hypot(*offsets.T).min(axis=0)
+                if distances.min() < nearest:
+                    found, nearest = (
+                        (int(distances.argmin()) * _stride(rows), bool(held_out)),
+                        distances.min(),
+                    )
+        return found
 
     def in_units(self, x: Array) -> Array:
         return self.data.scaling.undo(x) if self.data.scaling else x
@@ -91,9 +116,8 @@ class CurveFit(Fit):
                 if lines is not None:
                     item.setData(self._x, lines[:, k])
 
-    def show_sample(self, row: int, theta: Array) -> None:
-        targets = self.data.y[row, : len(self._outputs)]
-        self.ring.setData(np.full(len(targets), self.in_units(self.data.x[row])[0]), targets)
+    def places(self, x: Array, y: Array, theta: Array) -> Array:
+        return np.stack(np.broadcast_arrays(self.in_units(x), y[:, : len(self._outputs)]), axis=-1)
 
 
 class SurfaceFit(Fit):
@@ -155,8 +179,8 @@ class SurfaceFit(Fit):
         up = (grid[1:] + grid[:-1])[regions[1:] != regions[:-1]]
         return self.in_units(np.concatenate([across, up]) / 2)
 
-    def show_sample(self, row: int, theta: Array) -> None:
-        self.ring.setData(*self.in_units(self.data.x[row : row + 1]).T)
+    def places(self, x: Array, y: Array, theta: Array) -> Array:
+        return self.in_units(x)[:, None]
 
 
 class _SmoothImage(pg.ImageItem):  # type: ignore[misc]
@@ -177,10 +201,12 @@ class PredictedFit(Fit):
         self._old = self.plot.add(pg.ScatterPlotItem(size=5, pen=None, brush=translucent(theme.ink, 0.25)), 2)
         self.clouds = [self.points(theme.positive, held_out) for held_out in (False, True)]
 
+    def places(self, x: Array, y: Array, theta: Array) -> Array:
+        predicted = within(predict(self.network, theta, x)[:, self.output], self.ranges[1])
+        return np.column_stack([y[:, self.output], predicted])[:, None]
+
     def _place(self, item: Any, theta: Array, x: Array, y: Array) -> None:
-        item.setData(
-            y[:, self.output], within(predict(self.network, theta, x)[:, self.output], self.ranges[1])
-        )
+        item.setData(*self.places(x, y, theta)[:, 0].T)
 
     def show_weights(self, theta: Array, before: Array | None) -> None:
         for cloud, (x, y) in zip(self.clouds, self.sets, strict=True):
@@ -189,6 +215,3 @@ class PredictedFit(Fit):
         self._old.setVisible(before is not None)
         if before is not None:
             self._place(self._old, before, *self.sets[0])
-
-    def show_sample(self, row: int, theta: Array) -> None:
-        self._place(self.ring, theta, self.data.x[row : row + 1], self.data.y[row : row + 1])

@@ -1,0 +1,121 @@
+"""The numbers known at a step, as tab-separated text for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from bpviz.explain.markup import plain
+from bpviz.explain.notation import Notation
+from bpviz.nn.arrays import Array
+from bpviz.training.moment import Moment
+from bpviz.training.quantity import Name, Quantity
+from bpviz.training.steps import Kind
+
+MAX_EDGES = 5000  # a larger network gives only the edges into one unit
+
+
+class Line(NamedTuple):
+    symbol: str
+    value: float
+    meaning: str
+    is_new: bool = False  # computed in this step
+
+
+def as_text(lines: list[Line]) -> str:
+    """Each value has the digits that read back to the same bits."""
+    text = io.StringIO()
+    writer = csv.writer(text, csv.excel_tab, lineterminator="\n")
+    writer.writerow(("symbol", "value", "meaning", "this step"))
+    # Adding zero turns −0 into 0.
+    writer.writerows(
+        (symbol, float(value) + 0.0, meaning, "yes" * new) for symbol, value, meaning, new in lines
+    )
+    return text.getvalue()
+
+
+def has_every_edge(moment: Moment) -> bool:
+    return moment.network.parameters <= MAX_EDGES
+
+
+def step_lines(moment: Moment, notation: Notation) -> list[Line]:
+    """What was given, then what has been computed, in the order of computing."""
+    table, network = _Table(moment, notation), moment.network
+    layers, last = range(network.depth), network.depth - 1
+    lines = [*table.at_units(Name.X, 0, "input"), *table.at_units(Name.Y, last, "target")]
+    for layer in layers:
+        lines += table.weights(layer)
+    for layer in layers:
+        lines += table.at_units(Name.A, layer, "weighted sum")
+        lines += table.at_units(Name.Z, layer, "prediction" if layer == last else "activation")
+    lines += table.at_units(Name.ERROR, last, "error")
+    for layer in reversed(layers):
+        lines += table.at_units(Name.DELTA, layer, "error signal")
+    for part in (table.gradients, table.updates):
+        for layer in reversed(layers):
+            lines += part(layer)
+    return [*lines, *table.payoff()]
+
+
+class _Table:
+    def __init__(self, moment: Moment, notation: Notation) -> None:
+        self._moment, self._notation = moment, notation
+        self._network, self._trace, step = moment.network, moment.trace, moment.step
+        self._before = replace(moment, done=moment.done - len(step.units) * len(step.terms))
+
+    def at_units(self, name: Name, layer: int, meaning: str) -> Iterator[Line]:
+        count = {Name.X: self._network.inputs, Name.ERROR: 1}.get(name, self._network.sizes[layer + 1])
+        for quantity in (Quantity(name, layer, unit) for unit in range(count)):
+            value = self._notation.shown(name, self._moment.value(quantity))
+            if value is not None:
+                yield Line(
+                    self._notation.text(quantity), value, meaning, self._before.value(quantity) is None
+                )
+
+    def weights(self, layer: int) -> Iterator[Line]:
+        theta = self._matrix(self._trace.theta, layer)
+        for unit in self._units(layer):
+            for tail in range(self._network.edges_into(layer)):
+                meaning = "bias" if tail == self._network.sizes[layer] else "weight"
+                yield Line(plain(self._notation.theta(layer, unit, tail)), theta[unit, tail], meaning)
+
+    def gradients(self, layer: int) -> Iterator[Line]:
+        notation, trace, sample = self._notation, self._trace, self._moment.sample
+        own, total = trace.sample_gradient(layer, sample), trace.gradient_so_far(layer, sample + 1)
+        for edge, is_new in self._edges_done(Kind.GRADIENT, layer):
+            yield Line(plain(notation.gradient(layer, *edge)), own[edge], "gradient", is_new)
+            if trace.size > 1:
+                yield Line(plain(notation.batch_sum(layer, *edge)), total[edge], "batch's sum so far", is_new)
+
+    def updates(self, layer: int) -> Iterator[Line]:
+        trace = self._trace
+        gradient, after = self._matrix(trace.gradient, layer), self._matrix(trace.theta_after, layer)
+        for edge, is_new in self._edges_done(Kind.UPDATE, layer):
+            symbol = plain(self._notation.theta(layer, *edge))
+            if trace.size > 1 or trace.rule.decay:  # else it is the sample's gradient again
+                yield Line(f"∂Ẽ/∂{symbol}", gradient[edge], "gradient of the update", is_new)
+            yield Line(f"new {symbol}", after[edge], "after the update", is_new)
+
+    def payoff(self) -> Iterator[Line]:
+        if self._moment.step.kind is Kind.PAYOFF:
+            notation, sample, last = self._notation, self._moment.sample, self._network.depth - 1
+            symbols = [*(notation.z(last, unit) for unit in range(self._network.outputs)), notation.error()]
+            values = [*self._trace.prediction_after[:, sample], self._trace.errors_after[sample]]
+            for symbol, value in zip(symbols, values, strict=True):
+                yield Line(f"new {plain(symbol)}", value, "after the update", True)
+
+    def _matrix(self, parameters: Array, layer: int) -> Array:
+        return self._network.matrices(parameters)[layer]
+
+    def _units(self, layer: int) -> range:
+        if has_every_edge(self._moment):
+            return range(self._network.sizes[layer + 1])
+        step = self._moment.step
+        return (step.units or range(1))[:1] if layer == step.layer else range(0)
+
+    def _edges_done(self, kind: Kind, layer: int) -> Iterator[tuple[tuple[int, int], bool]]:
+        for unit in self._units(layer):
+            earlier = self._before.terms_done(kind, layer, unit)
+            for tail in range(self._moment.terms_done(kind, layer, unit)):
+                yield (unit, tail), tail >= earlier
