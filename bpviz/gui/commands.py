@@ -16,7 +16,7 @@ from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
 from bpviz.workspace.pace import PACES
-from bpviz.workspace.timeline import end_of, landmarks
+from bpviz.workspace.timeline import landmarks
 from bpviz.workspace.undo import Entry
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ def _timeline(window: "Window") -> list[Command]:
 
     def go_to_mark(later: bool) -> None:
         now, run = workspace.goal or workspace.position, workspace.run
-        stops = [Position(), *landmarks(run), Position(*end_of(run))]
+        stops = [Position(), *landmarks(run), Position(*run.history.frontier)]
         workspace.go(
             min((at for at in stops if at > now), default=now)
             if later
@@ -158,7 +158,11 @@ def _timeline(window: "Window") -> list[Command]:
     return [
         Command("start", menu, "Start of the run", lambda: workspace.go(Position()), ("Home",)),
         Command(
-            "end", menu, "End of the run", lambda: workspace.go(Position(*end_of(workspace.run))), ("End",)
+            "end",
+            menu,
+            "End of the run",
+            lambda: workspace.go(Position(*workspace.run.history.frontier)),
+            ("End",),
         ),
         Command("previous mark", menu, "Previous mark", partial(go_to_mark, False), ("Shift+Left",)),
         Command("next mark", menu, "Next mark", partial(go_to_mark, True), ("Shift+Right",)),

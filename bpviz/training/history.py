@@ -19,6 +19,7 @@ _RECENT_STATES = 16
 class History:
     def __init__(self, theta: Array, scores: Scores) -> None:
         self.epochs = 0
+        self.frontier = Clock()  # as far as the run has been
         self.checkpoint_every = 1
         self._scores = np.array([scores]).T  # a row for each score, with room to grow
         self._checkpoints = {0: theta}
@@ -66,6 +67,7 @@ class History:
             self._append(np.fromiter(chain.from_iterable(fresh), np.float64).reshape(len(fresh), -1).T)
         self._checkpoints.update(leg.checkpoints)
         self._recent.append(leg.end)
+        self.frontier = max(self.frontier, leg.end.clock, Clock(self.epochs))
         room = max(4, min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // leg.end.theta.nbytes))
         while len(self._checkpoints) > room:
             self.checkpoint_every *= 2
@@ -76,6 +78,7 @@ class History:
         """A copy that knows nothing after `clock`."""
         past = copy(self)
         past.epochs = min(clock.epoch, self.epochs)
+        past.frontier = min(clock, self.frontier)
         past._best = self.best_epoch(past.epochs) or 0
         past._scores = self._scores[:, : past.epochs + 1]  # shared: a full view moves before it grows
         past._checkpoints = {e: theta for e, theta in self._checkpoints.items() if e <= past.epochs}

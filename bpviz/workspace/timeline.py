@@ -2,14 +2,9 @@
 
 import math
 
-from bpviz.training.position import MAX_EPOCHS, Clock, Position
+from bpviz.training.position import Clock, Position
 from bpviz.training.run import Run
 from bpviz.workspace.annotations import marks_of
-
-
-def end_of(run: Run) -> Clock:
-    """As far as the run has been."""
-    return max(Clock(run.history.epochs), run.history.nearest(Clock(MAX_EPOCHS)).clock)
 
 
 def landmarks(run: Run) -> list[Position]:
@@ -23,7 +18,7 @@ def position_at(run: Run, epochs: float, per_pixel: float, reach: float = 0.0) -
     distances = {at: abs(run.in_epochs(at.clock) - epochs) for at in landmarks(run)}
     if distances and min(distances.values()) <= reach * per_pixel:
         return min(distances, key=distances.__getitem__)
-    epochs, end = max(epochs, 0.0), end_of(run)
+    epochs, end = max(epochs, 0.0), run.history.frontier
     if epochs >= run.in_epochs(end):
         return Position(*end)
     if per_pixel > 1 / 30:

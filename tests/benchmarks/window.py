@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 
 from tests.benchmarks.row import Row
 from tests.display import virtual_display
@@ -11,7 +12,8 @@ from tests.display import virtual_display
 CASES = {"course": "first example", "moons": "two moons", "large": "64-32-10"}
 
 
-def measure():
+@contextmanager
+def probes():
     with tempfile.TemporaryDirectory() as profile, virtual_display(profile) as environment:
 
         def probe(case):
@@ -20,6 +22,11 @@ def measure():
                 subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
             )
 
+        yield probe
+
+
+def measure():
+    with probes() as probe:
         bare = probe("bare")["redraws"]
         for case, name in CASES.items():
             seen = probe(case)

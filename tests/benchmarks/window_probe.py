@@ -2,13 +2,13 @@
 
 import gc
 import json
-import math
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
@@ -17,6 +17,7 @@ from bpviz.files.examples import read_example
 from bpviz.files.reading import build_project
 from bpviz.gui.app import prepare
 from bpviz.gui.window import Window
+from bpviz.training.position import Position
 from bpviz.workspace.pace import PACES
 
 SECONDS = 4
@@ -80,21 +81,44 @@ def bare_plot():
     return {"redraws": Paints(plot.viewport(), lambda: curve.yData).per_second()}
 
 
-def step_times(window, paints, steps=90):
-    """From the key to the end of the paint, which includes handing the picture to the X server."""
-    times = []
-    for _ in range(steps):
-        wait(0.03)
-        moment, start = window.workspace.moment, time.perf_counter()
-        QTest.keyClick(window, Qt.Key.Key_Right)
-        while window.diagram.captions.moment is moment:
-            QApplication.processEvents()
-        count = paints.count
-        window.diagram.update()
-        while paints.count == count:
-            QApplication.processEvents()
-        times.append(1000 * (time.perf_counter() - start))
-    return times
+def time_to_picture(window, paints, act):
+    """To the end of the paint, which includes handing the picture to the X server."""
+    wait(0.03)
+    moment, start = window.workspace.moment, time.perf_counter()
+    act()
+    while window.diagram.captions.moment is moment or window.workspace.goal:
+        QApplication.processEvents()
+    count = paints.count
+    window.diagram.update()
+    while paints.count == count:
+        QApplication.processEvents()
+    return 1000 * (time.perf_counter() - start)
+
+
+def open_window(project):
+    window = Window(project)
+    window.resize(1280, 720)
+    window.show()
+    window.activateWindow()
+    window.driver.start_process()
+    gc.freeze()  # as run_window does
+    wait(1)
+    return window, Paints(window.diagram, lambda: window.diagram.captions.moment)
+
+
+def long_run():
+    window, paints = open_window(read_example("course"))
+    before = psutil.Process().memory_info().rss
+    window.workspace.go(Position(100_000))
+    while window.workspace.goal:
+        wait(0.5)
+    history = (psutil.Process().memory_info().rss - before) / 1e6
+    timeline = window.footer.timeline
+    points = [QPoint(round(timeline.x_of(1000 * (37 * turn % 100))), 10) for turn in range(1, 61)]
+    clicks = (partial(QTest.mouseClick, timeline, Qt.MouseButton.LeftButton, pos=point) for point in points)
+    slowest = max(time_to_picture(window, paints, click) for click in clicks)
+    window.close()
+    return {"slowest_jump": slowest, "history": history}
 
 
 def command_speed(project):
@@ -109,16 +133,9 @@ def command_speed(project):
 
 def bpviz_window(project):
     seen = {"command_speed": command_speed(project)}
-    window = Window(project)
-    window.resize(1280, 720)
-    window.show()
-    window.activateWindow()
-    workspace, paints = window.workspace, Paints(window.diagram, lambda: window.diagram.captions.moment)
-    window.driver.start_process()
-    gc.freeze()  # as run_window does
-    wait(1)
-    times = sorted(step_times(window, paints))
-    seen |= {"slowest_step": times[-1], "step_95": times[math.ceil(0.95 * len(times)) - 1]}
+    window, paints = open_window(project)
+    workspace, step = window.workspace, partial(QTest.keyClick, window, Qt.Key.Key_Right)
+    seen["slowest_step"] = max(time_to_picture(window, paints, step) for _ in range(90))
 
     workspace.toggle_training()
     seen["redraws"] = paints.per_second()
@@ -138,10 +155,5 @@ if __name__ == "__main__":
     app = QApplication([])
     prepare(app)
     case = sys.argv[1]
-    print(
-        json.dumps(
-            bare_plot()
-            if case == "bare"
-            else bpviz_window(large_project() if case == "large" else read_example(case))
-        )
-    )
+    special = {"bare": bare_plot, "timeline": long_run, "large": lambda: bpviz_window(large_project())}
+    print(json.dumps(special[case]() if case in special else bpviz_window(read_example(case))))

@@ -9,7 +9,7 @@ from bpviz.gui.painting import LEFT, draw_text, painter_on, pen
 from bpviz.gui.properties import configure
 from bpviz.training.position import Position
 from bpviz.workspace.annotations import Mark, marks_of
-from bpviz.workspace.timeline import end_of, position_at
+from bpviz.workspace.timeline import position_at
 from bpviz.workspace.workspace import Workspace
 
 _TITLE = "Timeline"
@@ -34,11 +34,11 @@ class Timeline(QWidget):
     def refresh(self) -> None:
         workspace = self._workspace
         run, clock = workspace.run, (workspace.goal or workspace.position).clock
-        if self._shown == (key := (run, clock, end_of(run), len(run.history.stops), self._look.key)):
+        if self._shown == (key := (run, clock, run.history.frontier, len(run.history.stops), self._look.key)):
             return
         self._shown = key
         self._now = run.in_epochs(clock)
-        self._end = max(run.in_epochs(end_of(run)), self._now)
+        self._end = max(run.in_epochs(run.history.frontier), self._now)
         self.marks = marks_of(run)
         if best := run.history.best_epoch():
             self.marks.insert(0, Mark(best, "the lowest validation error", Position(best), "best"))

@@ -1,0 +1,166 @@
+"""Whatever the user does, the state is that of a fresh replay of the run's log, to the bit."""
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bpviz.files.reading import build_project
+from bpviz.nn.backprop import Pass, with_one
+from bpviz.nn.descent import Descent
+from bpviz.training.legs import run_leg
+from bpviz.training.position import Clock, Position
+from bpviz.training.quantity import Name, Quantity
+from bpviz.training.run import Run
+from bpviz.training.steps import Grain
+from bpviz.training.trainer import Trainer
+from bpviz.workspace.timeline import position_at
+from bpviz.workspace.workspace import Workspace
+
+
+def workspace_for(batch=2, shuffle=True):
+    data = {"builtin": "moons", "samples": 8, "validation": 0.3}
+    training = {"batch": batch, "shuffle": shuffle, "lambda": 0.01}
+    return Workspace(
+        build_project({"bpviz": 1, "network": {"hidden": [2]}, "data": data, "training": training})
+    )
+
+
+def work(workspace, legs):
+    """As the training process would, on buffers of its own."""
+    for _ in range(legs):
+        if job := workspace.next_job(0.05, 1.0):
+            workspace.accept(job, run_leg(Trainer(workspace.run.network, workspace.run.data), job))
+
+
+def act(workspace, action, number):
+    run, value = workspace.run, round(number / 7 - 0.5, 2)
+    match action:
+        case "step" | "back":
+            workspace.set_grain(Grain(number % 5))
+            for _ in range(1 + number % 3):
+                workspace.step() if action == "step" else workspace.step_back()
+        case "phase":
+            workspace.go_to_phase(1 + number % 5)
+        case "seek":
+            workspace.go(position_at(run, run.in_epochs(run.history.frontier) * number / 10, 0.001))
+        case "train":
+            workspace.toggle_training()
+            work(workspace, 1 + number % 3)
+            if workspace.training and number % 2:
+                workspace.toggle_training()
+        case "weight":
+            workspace.edit_value(Quantity(Name.THETA, number % 2, 0, number % 3), value)
+        case "input":
+            workspace.edit_value(Quantity(Name.X, 0, number % 2), value)
+        case "target":
+            workspace.edit_value(Quantity(Name.Y, 1), number / 10)
+        case "pick":
+            workspace.pick_sample(number % 2, held_out=number > 5)
+        case "alpha":
+            workspace.change_rule("α", alpha=0.01 * (1 + number))
+        case "batch":
+            changed = type(workspace.settings)(workspace.settings.rule, number % 4 or None, bool(number % 2))
+            workspace.change_settings("batch", changed)
+        case _:
+            getattr(workspace, action)()
+    while workspace.goal:
+        work(workspace, 1)
+
+
+ACTIONS = [
+    "step",
+    "back",
+    "phase",
+    "seek",
+    "train",
+    "weight",
+    "input",
+    "target",
+    "pick",
+    "alpha",
+    "batch",
+    "undo",
+    "redo",
+    "restart",
+]
+
+
+@settings(max_examples=120)
+@given(st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 10)), min_size=8, max_size=30))
+def test_the_state_always_equals_a_fresh_replay(actions):
+    workspace = workspace_for()
+    for action, number in actions:
+        act(workspace, action, number)
+        run, clock = workspace.run, workspace.position.clock
+        first = run.schedule.last_edit(Clock())
+        fresh = Run.begin(run.network, run.data, workspace.project.theta, run.schedule)
+        if first:
+            assert np.array_equal(first.theta, workspace.project.theta)
+            fresh.trainer.use(first.cells)
+            fresh.history.scores[:, 0] = fresh.trainer.score()
+        assert fresh.state_at(clock).theta.tobytes() == workspace.snapshot.state.theta.tobytes()
+        fresh.state_at(Clock(run.history.epochs))
+        assert fresh.history.scores.tobytes() == run.history.scores.tobytes()
+        assert fresh.history.best_epoch() == run.history.best_epoch()
+
+
+def test_edits_act_as_in_a_plain_loop():
+    workspace = workspace_for(batch=1, shuffle=False)
+    project = workspace.project
+    workspace.go(Position(1, 2))
+    workspace.edit_value(Quantity(Name.X, 0, 1), 0.75)
+    workspace.go(Position(2))
+    workspace.edit_value(Quantity(Name.THETA, 1, 0, 2), -0.4)
+    workspace.go(Position(4))
+
+    network, theta, x = project.network, project.theta.copy(), project.data.x.copy()
+    sample, descent = Pass(network, theta, 1), Descent(network, project.settings.rule, 1, len(x))
+    for epoch, row in np.ndindex(4, len(x)):
+        if (epoch, row) == (1, 2):
+            x[2, 1] = 0.75
+        if (epoch, row) == (2, 0):
+            theta[-1] = -0.4
+        inputs = with_one(x[row : row + 1]).T
+        sample.forward(inputs)
+        sample.backward(inputs, project.data.y[row : row + 1].T)
+        descent.update(theta, sample.gradient)
+    assert np.array_equal(workspace.snapshot.state.theta, theta)
+
+
+def test_a_change_in_the_past_branches_and_undo_brings_the_future_back():
+    workspace = workspace_for()
+    workspace.go(Position(20))
+    future = workspace.run.history.scores.copy()
+    workspace.go(Position(5, 1))
+    workspace.edit_value(Quantity(Name.THETA), 2.0)
+    assert workspace.run.history.epochs == 5
+    workspace.go(Position(20))
+    assert np.array_equal(workspace.run.history.scores[:, :6], future[:, :6])
+    assert not np.array_equal(workspace.run.history.scores, future)
+    workspace.undo()
+    assert workspace.position == Position(5, 1)
+    assert np.array_equal(workspace.run.history.scores, future)
+
+
+def test_restart_keeps_edited_data_and_weights_typed_at_the_start():
+    workspace = workspace_for(shuffle=False)
+    workspace.edit_value(Quantity(Name.THETA), 2.0)
+    workspace.go(Position(2))
+    workspace.edit_value(Quantity(Name.THETA), 3.0)
+    workspace.edit_value(Quantity(Name.X), 0.25)
+    workspace.restart()
+    assert (workspace.moment.value(Quantity(Name.THETA)), workspace.moment.value(Quantity(Name.X))) == (
+        2.0,
+        0.25,
+    )
+
+
+def test_softmax_targets_keep_their_sum_and_bad_values_change_nothing():
+    workspace = Workspace(build_project({"bpviz": 1, "data": {"builtin": "blobs"}}))
+    unit = int(workspace.moment.trace.y.argmax())
+    workspace.edit_value(Quantity(Name.Y, 1, unit), 0.8)
+    assert np.allclose(sorted(workspace.moment.trace.y[:, 0]), [0.1, 0.1, 0.8])
+    run = workspace.run
+    workspace.edit_value(Quantity(Name.Y, 1, unit), 2.0)
+    assert workspace.run is run
+    assert "from 0 to 1" in workspace.notice.text
