@@ -1,15 +1,17 @@
 """Phases 4 and 5 in words and formulas."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator, symbol, upright
 from bpviz.explain.notation import Index
-from bpviz.explain.numbers import show_change, show_setting
+from bpviz.explain.numbers import digits_to_tell, show, show_setting
 from bpviz.explain.templates import Operand
 from bpviz.explain.templates import rule as write_rule
 from bpviz.training.quantity import Name, Quantity
+from bpviz.training.run import Run
 
 
 def gradient(scene: Scene) -> Formula:
@@ -57,7 +59,10 @@ def update(scene: Scene) -> Formula:
             slope = Operand((), float(summed[unit, tail]), Quantity(Name.GRADIENT, layer, unit, tail))
             operands = _setting_operands(scene) | {"theta": theta, "g": slope}
             template = _update_template(scene, _decays(scene, tail))
-            yield scene.line(theta.symbol, template, after[unit, tail], operands, "←")
+            digits = (
+                digits_to_tell(float(theta.value), after[unit, tail], scene.digits, extra=5) or scene.digits
+            )
+            yield replace(scene, digits=digits).line(theta.symbol, template, after[unit, tail], operands, "←")
 
     edge = (scene.focus, _tail_in_focus(scene))
     theta = scene.theta(layer, *edge)
@@ -83,10 +88,11 @@ def payoff(scene: Scene) -> Formula:
     before, after = float(trace.errors.sum()), float(trace.errors_after.sum())
 
     def change(name: Row, old: float, new: float) -> Row:
-        old_text, new_text = show_change(float(old), float(new), scene.digits)
+        digits = digits_to_tell(old, new, scene.digits, extra=9) or scene.digits
+        old_text, new_text = show(old, digits), show(new, digits)
         return (
             *name,
-            *note(":  "),
+            *note("    "),
             Glyphs(old_text, Style.NUMBER),
             *operator("→"),
             Glyphs(new_text, Style.RESULT),
@@ -113,6 +119,15 @@ def payoff(scene: Scene) -> Formula:
         outcome = f"{whose} rose. The step overshot{', or the decay outweighed it' * bool(trace.rule.decay)}."
     shown = " The other lines are for its last sample." * (trace.size > 1)
     return Formula(f"What the update bought, before → after: {outcome}{shown}", [], lines())
+
+
+def epoch_payoff(run: Run, epoch: int, digits: int) -> str:
+    before, after = (run.history.scores_at(each).training_error for each in (epoch - 1, epoch))
+    digits = digits_to_tell(before, after, digits, extra=9) or digits
+    change = f"from {show(before, digits)} to {show(after, digits)}"
+    return (
+        f"Epoch {epoch:,} took the training error {change}. The next epoch's first sample is at the inputs."
+    )
 
 
 def training(scene: Scene) -> Formula:

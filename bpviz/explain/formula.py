@@ -33,7 +33,7 @@ class Scene:
 
     def line(self, left: Row, template: str, result: float, operands: Operands, sign: str = "=") -> Row:
         working = substitute(template, operands, result, self.digits, self.max_terms)
-        return left + operator(sign) + (working + operator("=") if working else ()) + self.result(result)
+        return left + operator(sign) + working + self.result(result)
 
     def term_lines(
         self, first: Operand, second: Operand, products: Array, term: int, total: Operand

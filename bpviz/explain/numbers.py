@@ -7,13 +7,14 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from bpviz.errors import Refusal
 
 MINUS = "−"
+MOST_DIGITS = 14  # the rest are float64's own rounding
 _SMALLEST_FIXED = 6  # below 1e-6, zeros are hard to count
 _HALF_UP = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
 def rounded(value: float, digits: int) -> Decimal:
     """To `digits` decimals, but never to fewer than two significant figures. A half rounds up, as by hand."""
-    return _round(_decimal(value, digits), digits)
+    return _round(_decimal(value), digits)
 
 
 def show(value: float | None, digits: int = 3, narrow: bool = False) -> str:
@@ -24,7 +25,7 @@ def show(value: float | None, digits: int = 3, narrow: bool = False) -> str:
         return "NaN" if math.isnan(value) else (MINUS if value < 0 else "") + "∞"
     if value == 0:
         return "0"
-    exact = _decimal(value, digits)
+    exact = _decimal(value)
     number = _round(exact, digits)
     if number == exact:
         number = number.normalize(_HALF_UP)
@@ -35,12 +36,12 @@ def show(value: float | None, digits: int = 3, narrow: bool = False) -> str:
     return text.replace("-", MINUS)
 
 
-def show_change(old: float, new: float, digits: int, extra: int = 9) -> tuple[str, str]:
-    """With up to `extra` more digits, where it takes them to show a difference."""
-    if old != new and math.isfinite(old + new):
-        tries = range(digits, min(digits + extra, 13) + 1)
-        digits = next((more for more in tries if rounded(old, more) != rounded(new, more)), digits)
-    return show(old, digits), show(new, digits)
+def digits_to_tell(old: float, new: float, digits: int, extra: int) -> int | None:
+    """The fewest digits, up to `extra` more, that show a change. None if it is smaller still."""
+    if old == new or not math.isfinite(old + new):
+        return digits
+    tries = range(digits, min(digits + extra, MOST_DIGITS) + 1)
+    return next((more for more in tries if rounded(old, more) != rounded(new, more)), None)
 
 
 def widest(digits: int) -> str:
@@ -65,9 +66,9 @@ def parse_number(text: str) -> float:
     return value
 
 
-def _decimal(value: float, digits: int) -> Decimal:
+def _decimal(value: float) -> Decimal:
     # The last bits are the binary format's own: 0.15 × 0.05 + 0.37 is 0.3775, not 0.37750000000000006.
-    return Decimal(f"{value:.15g}" if digits <= 13 else repr(float(value)))
+    return Decimal(f"{value:.15g}")
 
 
 def _is_scientific(number: Decimal, digits: int) -> bool:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from bpviz.explain.markup import Fraction, Glyphs, Row, Scripts, Style, bracketed, note, operator, upright
-from bpviz.explain.numbers import MINUS, rounded, show
+from bpviz.explain.numbers import MINUS, MOST_DIGITS, rounded, show
 from bpviz.nn.arrays import Array
 from bpviz.training.quantity import Quantity
 
@@ -34,7 +34,6 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Pow: python.pow,
 }
 _SUM, _PRODUCT, _ATOM = 1, 2, 3  # how tightly a row holds together
-_ALL_DIGITS = 19
 
 
 @dataclass(frozen=True)
@@ -74,16 +73,18 @@ def rule(template: str, operands: Operands, index: str = "") -> Row:
 
 
 def substitute(template: str, operands: Operands, result: float, digits: int, max_terms: int) -> Row:
-    """The operands gain digits until a calculator gives the result as shown. Empty if they are the result."""
+    """The working, up to its = sign; empty if the template is the result itself.
+
+    The operands gain digits until a calculator gives the result as shown. Where no digits do, the result
+    is down to float64's rounding, and the sign is ≈.
+    """
     with np.errstate(all="ignore"):
         tree = _fill(_parse(template), operands, max_terms)
         if isinstance(tree, _Number):
             return ()
-        tries = range(digits, _ALL_DIGITS + 1)
-        enough = next(
-            (more for more in tries if _agrees(_calculate(tree, more), result, digits)), _ALL_DIGITS
-        )
-    return _Writer({}, "", enough).write(tree)[0]
+        tries = range(digits, MOST_DIGITS + 2)
+        enough = next((more for more in tries if _agrees(_calculate(tree, more), result, digits)), None)
+    return _Writer({}, "", enough or digits).write(tree)[0] + operator("=" if enough else "≈")
 
 
 def _agrees(calculated: float, result: float, digits: int) -> bool:
@@ -142,6 +143,11 @@ def _calculate(node: ast.expr, digits: int | None) -> Any:
             return np.float64(rounded(float(value), node.digits(digits)))
         case ast.Constant(value=int() | float() as value):
             return np.float64(value)
+        case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right) if digits is not None:
+            first, second = _calculate(left, digits), _calculate(right, digits)
+            total = _OPERATORS[type(sign)](first, second)
+            # What is left of a cancellation is binary rounding, which a calculator does not have.
+            return total if abs(total) > 1e-15 * abs(first) or not np.isfinite(total) else np.float64(0)
         case ast.BinOp(left, sign, right):
             return _OPERATORS[type(sign)](_calculate(left, digits), _calculate(right, digits))
         case ast.UnaryOp(operand=inner):

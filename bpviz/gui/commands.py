@@ -75,6 +75,9 @@ def _file_and_edit(window: "Window") -> list[Command]:
 def _run(window: "Window") -> list[Command]:
     workspace = window.workspace
 
+    def phase_name(phase: int) -> str:
+        return f"Phase {phase}: {window.look.notation(workspace.run.network).phases[phase - 1]}"
+
     def regrain(by: int) -> None:
         workspace.set_grain(Grain(min(max(workspace.grain + by, Grain.TERM), Grain.EPOCH)))
 
@@ -92,12 +95,12 @@ def _run(window: "Window") -> list[Command]:
             Command(
                 f"phase {phase}",
                 "&Run/Go to phase",
-                name,
+                partial(phase_name, phase),
                 partial(workspace.go_to_phase, phase),
                 (str(phase),),
                 hidden if phase == 3 else None,
             )
-            for phase, name in enumerate(PHASES, 1)
+            for phase in range(1, len(PHASES) + 1)
         ),
         *options(
             "&Run/Step by",
@@ -147,11 +150,18 @@ def _timeline(window: "Window") -> list[Command]:
             card.set_nudge(None)
         elif workspace.selection.number:
             workspace.select(None)
-        else:
+        elif workspace.selection.probe:
             workspace.go(workspace.position)
+        else:
+            workspace.say(None)
 
     aside = unless(
-        lambda: card.nudged_by is not None or workspace.selection.number or workspace.selection.probe,
+        lambda: (
+            card.nudged_by is not None
+            or workspace.selection.number
+            or workspace.selection.probe
+            or workspace.notice
+        ),
         "The card shows the run's own step.",
     )
     menu = "&Run/Timeline"
@@ -166,13 +176,15 @@ def _timeline(window: "Window") -> list[Command]:
         ),
         Command("previous mark", menu, "Previous mark", partial(go_to_mark, False), ("Shift+Left",)),
         Command("next mark", menu, "Next mark", partial(go_to_mark, True), ("Shift+Right",)),
-        Command("leave", "&Run", "Back to the run's step", leave, ("Esc",), aside),
+        Command("leave", "&Run", "Back to the step, or close the notice", leave, ("Esc",), aside),
     ]
 
 
 def _view(window: "Window") -> list[Command]:
     look, diagram, error = window.look, window.diagram, window.error_plot
-    picks: dict[str, object] = {pick.value if pick else "auto": pick for pick in PICKS}
+    picks: dict[str, object] = {
+        pick.name.lower().replace("_", " ") if pick else "auto": pick for pick in PICKS
+    }
     return [
         Command(
             "larger text",

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QTextBrowser, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTextBrowser, QVBoxLayout
 
 from bpviz import __version__
 from bpviz.gui.properties import configure
@@ -56,7 +56,7 @@ def open_project(window: "Window") -> None:
 
 def show_help(window: "Window") -> None:
     keys = "".join(f"| {keys} | {text} |\n" for keys, text in window.menus.key_table())
-    _show_page(window, "Keys and symbols", f"| Key | Command |\n|---|---|\n{keys}\n{_SYMBOLS}", 42)
+    _show_page(window, "Keys and symbols", f"{_SYMBOLS}\n| Key | Command |\n|---|---|\n{keys}", 42)
 
 
 def show_about(window: "Window") -> None:
@@ -68,6 +68,10 @@ def _show_page(window: "Window", title: str, markdown: str, lines: int) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     page = QTextBrowser()
     page.setMarkdown(markdown)
-    QVBoxLayout(dialog).addWidget(page)
+    close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    close.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    column.addWidget(page)
+    column.addWidget(close)
     dialog.resize(42 * window.look.em, min(lines * window.look.em, window.height() - 40))
     dialog.show()

@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QWidget,
+)
 
 from bpviz.gui.command import Command
 
@@ -66,6 +74,8 @@ class Menus(QObject):
         return event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
     def _run(self, command: Command) -> None:
+        if isinstance(self._window.focusWidget(), QLineEdit):
+            self._window.setFocus()  # so that the command sees a value that is still being typed
         self._states.pop(command.name)  # Qt has flipped its tick, whatever the command does
         command.act()
         self.refresh()

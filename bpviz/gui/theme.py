@@ -126,7 +126,9 @@ def style_sheet(t: Theme, em: int) -> str:
     QMenuBar::item {{ padding: 2px {2 * pad}px; background: transparent; }}
     QMenuBar::item:selected, QMenu::item:selected {{ background: {t.well}; }}
     QMenu, QToolTip, QComboBox QAbstractItemView {{ background: {t.card}; border: 1px solid {t.faint}; }}
-    QMenu::item {{ padding: {pad}px {em}px; }}
+    QMenu {{ padding: {pad}px; }}
+    QMenu::item {{ padding: {pad}px {2 * em}px {pad}px {em}px; }}
+    QMenu::right-arrow {{ right: {pad}px; }}
     QMenu::separator {{ height: 1px; background: {t.border}; margin: {pad}px 0; }}
     QToolTip {{ padding: {pad}px; }}
     QComboBox QAbstractItemView {{

@@ -30,7 +30,10 @@ def ghost_of(old: Project, run: Run, new: Project) -> Ghost:
     """Labelled by what it had that the new run does not."""
     before, now = _describe(old), _describe(new)
     differences = [text for text in before if text not in now]
-    return Ghost("before: " + differences[0] if differences else "previous run", run.history.scores)
+    label = "before: " + differences[0] if differences else "previous run"
+    if old.network.loss != new.network.loss and "error" not in label:
+        label += f" ({old.network.loss.replace('_', '-')} error)"  # not what the axis measures
+    return Ghost(label, run.history.scores)
 
 
 def marks_of(run: Run) -> list[Mark]:

@@ -15,6 +15,11 @@ def with_hidden(project: Project, hidden: tuple[int, ...]) -> Project:
     return _fitted(project, replace(network, sizes=(network.inputs, *hidden, network.outputs)), project.data)
 
 
+def with_depth(project: Project, layers: int) -> Project:
+    hidden = project.network.hidden or (4,)
+    return with_hidden(project, (hidden + hidden[-1:] * layers)[:layers])
+
+
 def with_activation(project: Project, activation: str) -> Project:
     return replace(project, network=replace(project.network, activation=activation))
 

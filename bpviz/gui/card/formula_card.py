@@ -3,10 +3,11 @@
 import math
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea
 
 from bpviz.explain.curve import curve_for
+from bpviz.explain.descent import epoch_payoff
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.markup import plain
 from bpviz.explain.nudge import nudge
@@ -23,9 +24,11 @@ from bpviz.training.moment import Moment
 from bpviz.training.navigation import origin_of
 from bpviz.training.position import Position
 from bpviz.training.quantity import Name, Quantity
-from bpviz.training.steps import Kind
+from bpviz.training.steps import Grain, Kind
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
+
+_MAX_LINES = 60  # of an unfolded card
 
 
 class FormulaCard(QFrame):
@@ -39,6 +42,7 @@ class FormulaCard(QFrame):
         self._shown: object = None
         self._subject: object = None
         self.nudged_by: float | None = None
+        self._elided = self._unfolded = False
         self.lines: list[str] = []
         self.sheet, self.curve_view = Sheet(look), CurveView(look)
         self.sheet.hovered.connect(self._hover)
@@ -49,7 +53,6 @@ class FormulaCard(QFrame):
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.viewport().setObjectName("clear")
         self._row = QHBoxLayout(self)
-        self._row.setSpacing(0)
         self._row.addWidget(self._scroll, 1)
         self._row.addWidget(self.curve_view)
 
@@ -62,6 +65,19 @@ class FormulaCard(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._unfold()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._unfold()
+
+    def _unfold(self) -> None:
+        """Lets the lines that were left out be scrolled to."""
+        if self._elided:
+            self._unfolded = True
+            self.refresh()
+            self._scroll.verticalScrollBar().setValue(4 * self._look.em)
+
     def set_nudge(self, by: float | None) -> None:
         self.nudged_by = by
         self._look.changed.emit()
@@ -72,34 +88,48 @@ class FormulaCard(QFrame):
         steady = moment.live and not selected
         subject = (moment.network, moment.trace.rule, moment.data) if steady else (moment, selected)
         if subject != self._subject:
-            self._subject, self.nudged_by = subject, None
-        if self._shown == (key := (subject, self.nudged_by, look.key, self.size())):
+            self._subject, self.nudged_by, self._unfolded = subject, None, False
+        if self._shown == (key := (subject, self.nudged_by, self._unfolded, look.key, self.size())):
             return
         self._shown = key
 
         in_focus, curve = self._in_focus(moment, selected), None
         if in_focus and self.width() > 34 * em:
             curve = curve_for(in_focus, look.notation(moment.network))
-        side, top, curve_width = em, round(0.6 * em), round(9.6 * em)
+        side, top, curve_width = em, round(0.6 * em), round(9.3 * em)
         self._row.setContentsMargins(side, top, top, top // 2)
+        self._row.setSpacing(top)
         self.curve_view.setFixedWidth(curve_width)
         self.curve_view.show_curve(curve, self.nudged_by)
-        width = self.width() - side - top - 10 - (curve_width if curve else 0)  # 10 for border and scroll bar
+        width = (
+            self.width() - side - top - 10 - (curve_width + top if curve else 0)
+        )  # 10 for border and scroll bar
         height = self.height() - top - top // 2 - 2
 
         sentence = self._formula(2).sentence
         is_aside = bool(selected or self.nudged_by is not None)
         if workspace.position == Position() and not (moment.live or moment.probing or is_aside):
             sentence = workspace.project.description or sentence
+        elif (
+            workspace.grain is Grain.EPOCH
+            and workspace.position[1:] == (0, 0, 0)
+            and not (moment.live or moment.probing or is_aside)
+        ):
+            sentence = epoch_payoff(workspace.run, workspace.position.epoch, look.digits)
         start = prose(sentence, text_font(em), width).size().height() + 0.35 * em
         step = in_focus and in_focus.step
         essential = 2 if step and (step.kind in (Kind.FORWARD, Kind.PAYOFF) or step.is_partial) else 1
         page = fit_page(
-            self._formula, em, width, height - start, 3 if self.nudged_by is not None else essential
+            self._formula,
+            em,
+            width,
+            (_MAX_LINES * 2 * em if self._unfolded else height) - start,
+            3 if self.nudged_by is not None else essential,
         )
 
         self.sheet.resize(width, max(height, math.floor(start + page.height)))
         self.sheet.show_page(sentence, page.as_box(height - start), start, is_aside)
+        self._elided = page.elided and not self._unfolded
         self.lines = [plain(row) for row in page.rows]
         self.setAccessibleDescription("\n".join([sentence, *self.lines]))
 

@@ -55,7 +55,7 @@ class Page:
 
     def _mark_elision(self) -> None:
         self.elided = True
-        for text in ("  and so on", " …"):
+        for text in ("  more…", " …"):
             mark = typeset(note(text), self.size)
             if self.lines[-1].width + mark.width <= self.width + self.size:
                 self.lines[-1].put(mark, self.lines[-1].width)

@@ -73,6 +73,8 @@ class Sheet(QWidget):
         self.mouseMoveEvent(event)
         if self._under and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self._under)
+        else:
+            event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None

@@ -20,7 +20,7 @@ from bpviz.training.quantity import Quantity
 from bpviz.workspace.workspace import Workspace
 
 PICKS = (None, *Showing)
-_PICKER = (14.6, 1.8)  # its size, in ems
+_PICKER = (15.4, 1.8)  # its size, in ems
 
 
 class Canvas(QWidget):
@@ -47,7 +47,10 @@ class Canvas(QWidget):
         self.picker = Choice(look, "Edges show", lambda index: self.set_pick(PICKS[index]))
         self.picker.addItems([""] * len(PICKS))
         self.picker.setParent(self)
-        set_tip(self.picker, "What the labels on the edges show. Auto follows the phase.")
+        set_tip(
+            self.picker,
+            "What the edges show; auto follows the phase. Where not all fit, point at a unit for its edges.",
+        )
 
     def set_pick(self, pick: Showing | None) -> None:
         self.pick = pick
@@ -76,9 +79,10 @@ class Canvas(QWidget):
             self.captions, self._cause = new, cause
             self._invalidate()
         self.picker.setCurrentIndex(PICKS.index(self.pick))
-        for index, pick in enumerate(PICKS):
-            self.picker.setItemText(index, f"edges: {new.title(pick)}")
         self._arrange()
+        which = "edges" if self._labeller.labels_all else "lit edges"
+        for index, pick in enumerate(PICKS):
+            self.picker.setItemText(index, f"{which}: {new.title(pick)}")
         if new.moment.done != old.moment.done or new.moment.live:
             self._pulse.stop()
             if self.captions.active_edges and not new.selected:

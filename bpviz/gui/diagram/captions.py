@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bpviz.explain.notation import Notation
-from bpviz.explain.numbers import show, show_change
+from bpviz.explain.numbers import MINUS, digits_to_tell, show
 from bpviz.gui.diagram.layout import Edge
 from bpviz.gui.diagram.places import Lit, Unit, lit_by_selection, lit_by_step
 from bpviz.nn.arrays import Array
@@ -17,7 +17,7 @@ from bpviz.training.steps import Kind
 
 class Showing(Enum):
     WEIGHT = "weight θ"
-    RETURNED = "θ·δ"
+    BACKWARD_FLOW = "θ·δ"
     GRADIENT = "∂E/∂θ"
     BATCH_SUM = "sum G"
     UPDATE = "old → new"
@@ -55,7 +55,7 @@ class Captions:
     @cached_property
     def showing(self) -> Showing:
         by_phase = {
-            3: Showing.RETURNED,
+            3: Showing.BACKWARD_FLOW,
             4: Showing.BATCH_SUM if self.moment.trace.size > 1 else Showing.GRADIENT,
             5: Showing.UPDATE,
         }
@@ -64,7 +64,7 @@ class Captions:
     def title(self, pick: Showing | None) -> str:
         """For the list of what the edges can show."""
         text = (pick or replace(self, pick=None).showing).value
-        if not pick and text == Showing.RETURNED.value:
+        if not pick and text == Showing.BACKWARD_FLOW.value:
             text = f"θ, then {text}"
         return self._in_notation(text + " (auto)" * (not pick))
 
@@ -84,7 +84,7 @@ class Captions:
         """The number whose formula explains a caption."""
         if self.showing in (Showing.GRADIENT, Showing.BATCH_SUM):
             return Quantity(Name.GRADIENT, *edge)
-        if self.showing is Showing.RETURNED and caption.tone is not Tone.SIGNED:
+        if self.showing is Showing.BACKWARD_FLOW and caption.tone is not Tone.SIGNED:
             return Quantity(Name.DELTA, edge.layer - 1, edge.tail)
         return Quantity(Name.THETA, *edge)
 
@@ -97,7 +97,7 @@ class Captions:
         match self.showing:
             case Showing.WEIGHT:
                 return self.weight(edge)
-            case Showing.RETURNED:
+            case Showing.BACKWARD_FLOW:
                 caption = self._returned(edge)
                 return caption if self.pick or (caption and caption is not _UNKNOWN) else self.weight(edge)
             case Showing.UPDATE:
@@ -145,8 +145,13 @@ class Captions:
         caption = self.weight(edge)
         if not self._done(Kind.UPDATE, edge):
             return caption
-        old, new = show_change(float(self._old[edge.layer][edge[1:]]), caption.value, self.digits, extra=2)
-        return caption._replace(tone=Tone.UPDATED, lead=f"{old} →", led=new)
+        old, new = float(self._old[edge.layer][edge[1:]]), caption.value
+        if digits := digits_to_tell(old, new, self.digits, extra=1):
+            return caption._replace(tone=Tone.UPDATED, lead=f"{show(old, digits)} →", led=show(new, digits))
+        sign = "+" if new > old else MINUS
+        return caption._replace(
+            tone=Tone.UPDATED, lead=f"{self._show(old)} {sign}", led=show(abs(new - old), 2)
+        )
 
     def _done(self, kind: Kind, edge: Edge) -> bool:
         return self.moment.terms_done(kind, edge.layer, edge.unit) > edge.tail

@@ -38,7 +38,7 @@ class Labeller:
         self._edges: list[Edge] = []
         self._home: list[int] | None = None
         self._tried: dict[bytes, list[int] | None] = {}
-        self._focused: tuple[object, Array] | None = None
+        self._focused: tuple[object, int, Array] | None = None
         count = len(layout.segments)
         if (
             count <= _MAX_LABELS
@@ -90,15 +90,17 @@ class Labeller:
         if not edges:
             return []
         said = [captions.of(edge) for edge in edges]
-        texts = [_text(caption, " ") for caption in said]
-        sizes = self._sizes(texts)
-        key = (edges, sizes.tobytes(), visible)
+        wordings = [[_text(caption, joint) for caption in said] for joint in (" ", "")]
+        sizes = [self._sizes(texts) for texts in wordings]
+        key = (edges, sizes[0].tobytes(), visible)
         if self._focused is None or self._focused[0] != key:
-            placer = self._placer_for(
-                self._layout.segments[[self._layout.index(edge) for edge in edges]], visible
-            )
-            self._focused = (key, placer.places(placer.place_some(sizes)))
-        return self._build(captions, edges, said, texts, self._focused[1])
+            segments = self._layout.segments[[self._layout.index(edge) for edge in edges]]
+            placer = self._placer_for(segments, visible, 0.25 * self._size[0])
+            wording, chosen = 0, placer.place_some(sizes[0])
+            if -1 in chosen and (short := placer.place_some(sizes[1])).count(-1) < chosen.count(-1):
+                wording, chosen = 1, short
+            self._focused = (key, wording, placer.places(chosen))
+        return self._build(captions, edges, said, wordings[self._focused[1]], self._focused[2])
 
     def _legible(self, edges: list[Edge], visible: QRectF) -> list[Edge]:
         """In a dense fan no one could tell whose a label is, so only zooming in brings those labels."""

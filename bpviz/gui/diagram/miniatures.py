@@ -41,5 +41,5 @@ class Miniatures:
             1,
         )
         return to_image(
-            theme.signed_wash(np.maximum(0.45 * inside, stroke) * np.sign(values), 1.5 * strength)
+            theme.signed_wash(np.maximum(0.45 * inside, stroke) * np.sign(values), 1.3 * strength)
         )

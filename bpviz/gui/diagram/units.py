@@ -92,6 +92,10 @@ class UnitPainter:
         moment = self._moment
         return moment.z(index - 1, unit) if index else float(moment.trace.x[unit, moment.sample])
 
+    def _ring(self, index: int, unit: int) -> str:
+        """The accent is kept for the step, so a unit that is only pointed at does not look like part of it."""
+        return self._theme.accent if (index, unit) in self._active else self._theme.ink
+
     def _dot(self, index: int, column: Column, unit: int, lit: bool) -> None:
         theme, value = self._theme, self._value(index, unit)
         fill = theme.tint(theme.sign(value), min(1.0, abs(value))) if value else QColor(theme.card)
@@ -99,7 +103,7 @@ class UnitPainter:
             self._painter.fillRect(column.body(unit), fill if value else theme.faint)
             return
         grow = 2.0 * lit
-        outline = pen(theme.accent, 2.5) if lit else pen(theme.muted)
+        outline = pen(self._ring(index, unit), 2.5) if lit else pen(theme.muted)
         draw_pill(
             self._painter, column.body(unit).adjusted(-grow, -grow, grow, grow), outline, fill, column.height
         )
@@ -107,10 +111,10 @@ class UnitPainter:
     def _unit(self, index: int, column: Column, unit: int, lit: bool) -> None:
         painter, theme, em = self._painter, self._theme, self._look.em
         body = column.body(unit)
-        radius = column.height / (3.2 if index and column.form is Form.VALUE else 2)
+        radius = column.height / (3.2 if index and column.form in (Form.VALUE, Form.SIDES) else 2)
         painter.setBrush(QColor(theme.card))
         if self._miniatures and index:
-            strength = 0.2 if self._active and not lit else 0.34
+            strength = 0.2 if (self._active and not lit) or column.height < 3 * em else 0.32
             image = self._miniatures.image(self._moment.trace.theta, index - 1, unit, theme, strength)
             brush = QBrush(image)
             scale = (body.width() / image.width(), body.height() / image.height())
@@ -118,7 +122,9 @@ class UnitPainter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setBrush(brush)
         painter.setPen(
-            pen(theme.accent, 0.22 * em) if lit else pen(theme.faint if self._active else theme.ink, 1.4)
+            pen(self._ring(index, unit), 0.22 * em)
+            if lit
+            else pen(theme.faint if self._active else theme.ink, 1.4)
         )
         painter.drawRoundedRect(body, radius, radius)
 
@@ -138,7 +144,7 @@ class UnitPainter:
             painter.translate(origin)
             name.paint(painter, theme)
             painter.translate(-origin)
-            place.translate(0, 0.52 * em)
+            place.translate(0, min(0.52 * em, 0.15 * column.height))
         fits = text_width(figure_font(em, True), value) <= column.width - 0.3 * em
         font = figure_font(em if fits and self._look.digits < 6 else self._look.small, True)
         draw_text(painter, place, value, font, theme.muted if value == "?" else theme.ink)

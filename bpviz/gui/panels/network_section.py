@@ -77,8 +77,10 @@ class NetworkSection(Section):
         self._set_hidden(widths * len(self._hidden) if len(widths) == 1 else widths)
 
     def _set_depth(self, depth: float, gesture: int | None = None) -> None:
-        hidden = self._hidden or (4,)
-        self._set_hidden((hidden + hidden[-1:] * int(depth))[: int(depth)], gesture)
+        if depth != len(self._hidden):
+            self.workspace.begin_again(
+                "layers", lambda project: edits.with_depth(project, int(depth)), gesture
+            )
 
     def _set_hidden(self, hidden: tuple[int, ...], gesture: int | None = None) -> None:
         if hidden != self._hidden:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bpviz.errors import Refusal
@@ -41,6 +42,9 @@ class Number(Setting):
     def __init__(self, name: str, tip: str, field: Field, slider: Slider) -> None:
         super().__init__(name, tip, field, slider)
         self.field, self.slider = field, slider
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.slider.wheelEvent(event)
 
     def show_value(self, text: str, value: float, stops: Sequence[float]) -> None:
         self.field.show_value(text)

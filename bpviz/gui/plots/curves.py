@@ -48,8 +48,10 @@ def error_range(curves: list[Array], logarithmic: bool) -> tuple[float, float]:
     """Leaves out what has blown up, so that divergence never flattens the curve before it."""
     start = max(max(float(curve[0]) for curve in curves), _TINY)
     values = np.concatenate(curves)
-    if values.max() > start * (1000 if logarithmic else 4):
-        values = values[values <= start * (10 if logarithmic else 1.5)]
+    before = values[values <= start * (10 if logarithmic else 1.5)]
+    has_past = len(before) > 2 * len(curves)  # each curve's first value is there twice
+    if has_past and values.max() > start * (1000 if logarithmic else 4):
+        values = before
     high = min(float(values.max()), 1e300) or 1.0
     if logarithmic:
         low = float(values[values > 0].min(initial=high))

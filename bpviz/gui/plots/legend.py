@@ -38,12 +38,25 @@ class Legend(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(100, round(self._count * 1.3 * self._look.em))
 
+    def _shortened(self, line: list[Entry]) -> list[Entry]:
+        """Where a line is too long, names give way before values do."""
+        em, font = self._look.em, figure_font(self._look.small)
+        needed = sum(
+            text_width(font, each.text + each.value) + (2.4 if each.sample else 0.8) * em for each in line
+        )
+        if needed <= self.width() + em:
+            return line
+        return [
+            each._replace(text=each.text[:3] + ".") if each.value and each.text.isalpha() else each
+            for each in line
+        ]
+
     def paintEvent(self, event: QPaintEvent) -> None:
         em, words, figures = self._look.em, text_font(self._look.small), figure_font(self._look.small, True)
         with painter_on(self) as painter:
             for number, line in enumerate(self.lines):
                 x, y = 4.0, (number + 0.5) * 1.3 * em
-                for text, colour, sample, value in line:
+                for text, colour, sample, value in self._shortened(line):
                     if sample in ("line", "dashed", "faint"):
                         stroke = pen(translucent(colour, 0.4 if sample == "faint" else 1), 0.16 * em)
                         stroke.setDashPattern([3, 1.5] if sample == "dashed" else [])
