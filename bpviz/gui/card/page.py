@@ -79,8 +79,9 @@ def fit_page(explain: Callable[[int], Formula], em: int, width: float, height: f
         page = set_page(round(1.4 * em), formula.rules, formula.lines)
         if page.height <= height and (not page.elided or page.worked >= _ESSENTIAL_LINES):
             break
-    if not page.elided and page.height * 1.25 <= height:
-        large = set_page(round(1.75 * em), formula.rules, page.rows[len(formula.rules) :])
-        if not large.elided and large.height <= height and large.wrapped == page.wrapped:
-            return large
+    for size in (round(1.75 * em), round(1.57 * em)):
+        if not page.elided and page.height * size / page.size <= height:
+            large = set_page(size, formula.rules, page.rows[len(formula.rules) :])
+            if not large.elided and large.height <= height and large.wrapped == page.wrapped:
+                return large
     return page

@@ -93,7 +93,7 @@ class UnitPainter:
         return moment.z(index - 1, unit) if index else float(moment.trace.x[unit, moment.sample])
 
     def _ring(self, index: int, unit: int) -> str:
-        """The accent is kept for the step, so a unit that is only pointed at does not look like part of it."""
+        """The accent is the step's: a unit that is only pointed at must not look like part of it."""
         return self._theme.accent if (index, unit) in self._active else self._theme.ink
 
     def _dot(self, index: int, column: Column, unit: int, lit: bool) -> None:
