@@ -57,7 +57,7 @@ def test_a_bad_file_is_one_line_and_status_2(bpviz, project_file, window, words)
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["trian", "iris"], "the commands are trace, train"),
+        (["trian", "iris"], "the commands are trace, train, gradcheck"),
         (["trace"], "required: PROJECT"),
         (["trace", "iris", "--epochs", "3"], "--epochs"),
         (["trace", "absent.bpviz"], "absent.bpviz: no such file or example"),

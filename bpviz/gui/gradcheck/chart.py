@@ -98,9 +98,12 @@ class Chart(QWidget):
         theme = self._look.theme
         weights, *seconds = (list(column) for column in zip(*race.timings, strict=True))
         x, y = np.log10(weights), np.log10(seconds)
-        title = f"weights W ({timing.INPUTS}-M-1, {timing.SAMPLES} samples)"
+        title = f"weights W, for {timing.SAMPLES} samples"
         self._begin(title, "seconds", (1.0, 3.25), (y.min() - 0.5, max(y.max(), 0) + 0.4), logarithmic=True)
-        styles = (("backpropagation", theme.accent), (f"{race.method.name} differences", theme.validation))
+        styles = (
+            ("backpropagation, O(W)", theme.accent),
+            (f"{race.method.name} differences, O(W²)", theme.validation),
+        )
         lines = []
         for slot, (name, colour) in enumerate(styles):
             self._line(slot, x, y[slot], colour, dashed=bool(slot))
@@ -117,6 +120,8 @@ class Chart(QWidget):
             self._styled = (self._look.key, x_title, y_title)
             plot.clear_to(x_title, y_title)
             plot.left_axis.setWidth(plot.left_axis.fixedWidth + 0.5 * self._look.em)
+            for axis in (plot.bottom_axis, plot.left_axis):
+                axis.resizeEvent()  # centres the new title
             plot.bottom_axis.powers_of_ten = plot.left_axis.powers_of_ten = logarithmic
             self.curves = [plot.add_curve(cosmetic("black"), z) for z in range(3)]
             self.dots = plot.add(pg.ScatterPlotItem(pen=cosmetic(self._look.theme.card)), 3)

@@ -26,7 +26,6 @@ from bpviz.workspace.workspace import Workspace
 PLOTS = ("Secant and tangent", "Disagreement against ε", "Time as the network grows")
 _PROFILE, _SWEEP, _RACE = range(len(PLOTS))
 _SLICE_SECONDS = 0.008
-_FIRST_SLICE_SECONDS = 0.003  # done at once, so that a small check never shows as under way
 
 
 class GradientCheck(Page):
@@ -79,7 +78,9 @@ class GradientCheck(Page):
         self.table.choose(self.table.comparison.row_of(weight) if weight else None)
         if self._is_new("study", (subject, plot, weight, plot != _SWEEP and settings)):
             self.study = self._new_study(plot)
-        self._work(_FIRST_SLICE_SECONDS)
+            if self.check and self.check.finished:  # only the old plot was cancelled
+                self._cancelled = False
+        self._work(_SLICE_SECONDS)  # at once, so that a small check never flickers as under way
 
     def _is_new(self, name: str, key: object) -> bool:
         old, self._keys[name] = self._keys.get(name), key
