@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from bpviz.gui.window import Window
 
 _SYMBOLS = """
+### Symbols
+
 | Symbol | Meaning |
 |---|---|
 | a | a unit's weighted sum |
@@ -23,14 +25,15 @@ _SYMBOLS = """
 | G | the gradients of a batch, added up |
 | \\|B\\|, m | samples in the batch, and in the training set |
 
+Blue is positive and orange negative; a wider edge is a larger weight.
 In the matrix notation a and z swap, W₁₂ is the weight **to** unit 1 from unit 2, and e = −δ.
 
-Click a number to see its formula, and an operand to go to the step that made it.
-Drag or double-click a weight, an input or a target to change it. Right-click for pins and breakpoints.
+### The mouse
 
-Blue is positive and orange negative; a wider edge is a larger weight.
-The wheel zooms the diagram and the plots, a drag pans, and a double click shows everything again.
-With Alt held, the wheel changes the setting under the pointer. Esc leaves a control.
+- Click a number to see its formula, and an operand to go to the step that made it.
+- Drag or double-click a weight, an input or a target to change it. Right-click for pins and breakpoints.
+- The wheel zooms the diagram and the plots, a drag pans, and a double click shows everything again.
+- With Alt held, the wheel changes the setting under the pointer. Esc leaves a control.
 """
 
 _ABOUT = f"""
@@ -56,7 +59,9 @@ def open_project(window: "Window") -> None:
 
 def show_help(window: "Window") -> None:
     keys = "".join(f"| {keys} | {text} |\n" for keys, text in window.menus.key_table())
-    _show_page(window, "Keys and symbols", f"{_SYMBOLS}\n| Key | Command |\n|---|---|\n{keys}", 42)
+    _show_page(
+        window, "Keys and symbols", f"{_SYMBOLS}\n### Keys\n\n| Key | Command |\n|---|---|\n{keys}", 42
+    )
 
 
 def show_about(window: "Window") -> None:

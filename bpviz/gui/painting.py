@@ -47,7 +47,7 @@ def as_html(text: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def prose(text: str, font: QFont, width: float = -1) -> QStaticText:
+def prose(text: str, font: QFont, width: float = 1e4) -> QStaticText:
     """Text with symbols in it, wrapped to `width`."""
     result = QStaticText(as_html(text))
     result.setTextFormat(Qt.TextFormat.RichText)

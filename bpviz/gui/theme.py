@@ -130,6 +130,7 @@ def style_sheet(t: Theme, em: int) -> str:
     QMenu::item {{ padding: {pad}px {2 * em}px {pad}px {em}px; }}
     QMenu::right-arrow {{ right: {pad}px; }}
     QMenu::separator {{ height: 1px; background: {t.border}; margin: {pad}px 0; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QToolTip {{ padding: {pad}px; }}
     QComboBox QAbstractItemView {{
         selection-background-color: {t.well}; selection-color: {t.ink}; outline: 0;

@@ -1,8 +1,9 @@
 """The timeline, origins of numbers, edits and the matrix notation, through real events."""
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from bpviz.training.position import Position
@@ -28,8 +29,8 @@ def pick_from_menu(user, at, text):
     QApplication.sendEvent(diagram, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at.toPoint(), QPoint()))
     menu = QApplication.activePopupWidget()
     (action,) = (each for each in menu.actions() if each.text().startswith(text))
-    user.point(menu, menu.actionGeometry(action).center() + QPoint(12, 0))
-    user.click(menu, menu.actionGeometry(action).center())
+    menu.setActiveAction(action)
+    QTest.keyClick(menu, Qt.Key.Key_Return)
     user.come_back()
 
 

@@ -70,6 +70,7 @@ class UnitPainter:
         self._painter, self._layout, self._look, self._miniatures = painter, layout, look, miniatures
         self._moment, self._active = captions.moment, captions.active_units
         self._notation = captions.notation
+        self._step_kind = None if captions.selected else captions.moment.step.kind
         self._theme = look.theme
         self.written: list[Writing] = []
 
@@ -152,7 +153,7 @@ class UnitPainter:
 
     def _tags(self, layer: int, column: Column, unit: int) -> None:
         moment, theme = self._moment, self._theme
-        font, kind = figure_font(self._look.small, True), moment.step.kind
+        font, kind = figure_font(self._look.small, True), self._step_kind
         entries = (
             (Name.A, moment.a(layer, unit), theme.ink, (Kind.FORWARD,)),
             (Name.DELTA, moment.delta(layer, unit), theme.accent, (Kind.OUTPUT_DELTA, Kind.BACK)),
