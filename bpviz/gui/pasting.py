@@ -1,3 +1,5 @@
+"""The command that pastes a weight matrix."""
+
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -5,4 +7,6 @@ if TYPE_CHECKING:
 
 
 def paste_matrix(window: "Window") -> None:
-    raise NotImplementedError
+    """Brings the Weights tab forward, where the result shows or a layer can be chosen."""
+    window.weights_map.paste()
+    window.show_page("Weights")

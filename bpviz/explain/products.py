@@ -1,0 +1,137 @@
+"""A layer as a matrix between two vectors, with the entries that the step multiplies."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bpviz.explain.markup import Row, Scripts, bracketed
+from bpviz.explain.notation import Notation
+from bpviz.explain.shorthand import written
+from bpviz.nn.arrays import Array
+from bpviz.training.moment import Moment
+from bpviz.training.quantity import Name, Quantity
+from bpviz.training.steps import Grain, Kind
+
+Span = tuple[range, range]  # rows and columns
+_ONE = range(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A grid of numbers. A vector is a single row or column."""
+
+    title: Row
+    values: Array
+    known: NDArray[np.bool_]  # computed by now
+    lit: Span | None = None
+    source: Quantity | None = None  # of a vector's first entry
+
+    def lighting(self, rows: range, columns: range) -> "Block":
+        return replace(self, lit=(rows, columns) if rows and columns else None)
+
+    @property
+    def largest(self) -> float:
+        """The size that gets the full colour."""
+        return float(abs(self.values).max(initial=0.0, where=np.isfinite(self.values))) or 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Product:
+    matrix: Block
+    below: Block  # an entry for each column: what comes in, or on the way back what goes out
+    beside: Block  # an entry for each row: the unit's sum, and from phase 2 its δ
+    is_gradient: bool = False
+
+
+def product(moment: Moment, notation: Notation, layer: int) -> Product:
+    step, network = moment.step, moment.network
+    edges = network.edges_into(layer)
+    values = network.matrices(moment.theta)[layer][:, :edges]
+    matrix = Block(notation.theta(layer, "", ""), values, np.ones(values.shape, bool))
+    below = _incoming(moment, notation, layer)
+    beside = _at_units(moment, notation, Name.A if step.stage.phase == 1 else Name.DELTA, layer)
+    if layer != layer_at_work(moment):
+        return Product(matrix, below, beside)
+    units, tails = step.units, range(edges)[step.terms.start : step.terms.stop]
+    match step.kind:
+        case Kind.FORWARD:
+            return Product(
+                matrix.lighting(units, tails), below.lighting(_ONE, tails), beside.lighting(units, _ONE)
+            )
+        case Kind.BACK:
+            heads = range(len(values))[step.terms.start : step.terms.stop]
+            below = _returned(moment, notation, layer - 1).lighting(_ONE, units)
+            return Product(matrix.lighting(heads, units), below, beside.lighting(heads, _ONE))
+        case Kind.GRADIENT:
+            outer = _outer_product(moment, notation, layer).lighting(units, tails)
+            return Product(outer, below.lighting(_ONE, tails), beside.lighting(units, _ONE), True)
+        case Kind.UPDATE:
+            return Product(matrix.lighting(units, tails), below, beside)
+    return Product(matrix, below, beside.lighting(units, _ONE))
+
+
+def layer_at_work(moment: Moment) -> int | None:
+    """Whose matrix the step uses. A step of a whole sample uses them all, so it singles out none."""
+    step = moment.step
+    if moment.grain > Grain.LAYER or step.kind in (Kind.START, Kind.ERROR, Kind.SOFTMAX, Kind.PAYOFF):
+        return None
+    return step.layer + (step.kind is Kind.BACK)
+
+
+def accumulator(moment: Moment, layer: int) -> Block:
+    """The batch's gradients as added up so far: G for the hidden layer, and g for the output."""
+    trace, step, title = moment.trace, moment.step, written("g" if layer else "G")
+    before, after = (trace.gradient_so_far(layer, moment.sample + done)[:, :-1] for done in (0, 1))
+    values = np.where(_gradients_done(moment, layer)[:, : before.shape[1]], after, before)
+    block = Block(title, values, np.full(values.shape, not (moment.live or moment.probing)))
+    adding = step.kind in (Kind.GRADIENT, Kind.UPDATE) and step.layer == layer and not moment.probing
+    return block.lighting(step.units, step.terms) if adding else block
+
+
+def _at_units(moment: Moment, notation: Notation, name: Name, layer: int) -> Block:
+    trace, first = moment.trace, Quantity(name, layer)
+    values = {Name.A: trace.a, Name.Z: trace.z, Name.DELTA: trace.delta}[name][layer][:, [moment.sample]]
+    units = range(len(values))
+    done = bisect_left(units, True, key=lambda unit: moment.value(Quantity(name, layer, unit)) is None)
+    title = {Name.A: notation.a, Name.Z: notation.z, Name.DELTA: notation.delta}[name](layer, "")
+    return Block(title, notation.sign(name) * values, np.array(units)[:, None] < done, source=first)
+
+
+def _incoming(moment: Moment, notation: Notation, layer: int) -> Block:
+    values = moment.trace.tails(layer, moment.sample)[None, : moment.network.edges_into(layer)]
+    known = np.ones(values.shape, bool)
+    if not layer:
+        return Block(notation.x(""), values, known, source=Quantity(Name.X))
+    before = _at_units(moment, notation, Name.Z, layer - 1)
+    known[0, : len(before.known)] = before.known[:, 0]
+    return replace(before, values=values, known=known)
+
+
+def _returned(moment: Moment, notation: Notation, layer: int) -> Block:
+    values = notation.sign(Name.DELTA) * moment.trace.returned[layer][None, :, moment.sample]
+    heads = moment.network.sizes[layer + 2]
+    known = [moment.terms_done(Kind.BACK, layer, unit) >= heads for unit in range(values.size)]
+    return Block(written("W^T e" if notation.matrix else "∑ θ δ"), values, np.array([known]))
+
+
+def _outer_product(moment: Moment, notation: Notation, layer: int) -> Block:
+    edges = moment.network.edges_into(layer)
+    name = written("∇" if notation.matrix else "∂E_i/∂") + notation.theta(layer, "", "")
+    transposed = (Scripts(bracketed(notation.z(layer - 1, "")), sup="T"),)
+    factors = notation.delta(layer, "") + written(" ") + transposed
+    title = name + written(" = −" if notation.matrix else " = ") + factors
+    values = moment.trace.sample_gradient(layer, moment.sample)[:, :edges]
+    return Block(title, values, _gradients_done(moment, layer)[:, :edges])
+
+
+def _gradients_done(moment: Moment, layer: int) -> NDArray[np.bool_]:
+    """A bias that is not trained has nothing to wait for."""
+    network = moment.network
+    done = [moment.terms_done(Kind.GRADIENT, layer, unit) for unit in range(network.sizes[layer + 1])]
+    tails = np.arange(network.sizes[layer] + 1)
+    known: NDArray[np.bool_] = (tails < np.array(done)[:, None]) | (
+        tails >= network.trained_edges_into(layer)
+    )
+    return known

@@ -1,0 +1,86 @@
+"""Puts a copied matrix in place of one layer's weights, or says why not."""
+
+from functools import partial
+
+from bpviz.errors import Refusal
+from bpviz.explain.notation import Notation
+from bpviz.files.matrices import read_matrix, shape_text, the_one_that
+from bpviz.nn.arrays import Array
+from bpviz.nn.network import Network
+from bpviz.workspace.notice import Notice
+from bpviz.workspace.workspace import Workspace
+
+
+def paste_weights(workspace: Workspace, text: str, layer: int | None) -> None:
+    """With no layer given, into the only one that the matrix fits."""
+    network = workspace.run.network
+    layers = range(network.depth) if layer is None else [layer]
+    try:
+        if not text.strip():
+            raise Refusal("the clipboard holds no text; copy a matrix first, with a row for each unit")
+        readings = read_matrix(text, network.parameters)
+        matrix = the_one_that(lambda each: any(_fits(network, one, each) for one in layers), readings)
+        if matrix is None:
+            workspace.say(_misfit(workspace, readings, layer))
+            return
+        fitting = [each for each in layers if _fits(network, each, matrix)]
+        if len(fitting) > 1:
+            raise Refusal(
+                f"{shape_text(matrix)} fits {len(fitting)} layers; "
+                "point at one in the Weights tab and paste again"
+            )
+    except Refusal as refusal:
+        workspace.say(Notice(f"Nothing was pasted: {refusal}.", is_problem=True))
+        return
+    remark = ""
+    if len(sizes := {reading.size for reading in readings}) > 1:
+        remark = f" Commas were read as {'decimal marks' if matrix.size == min(sizes) else 'separators'}."
+    _put(workspace, fitting[0], matrix, remark)
+
+
+def _fits(network: Network, layer: int, matrix: Array) -> bool:
+    rows, columns = matrix.shape
+    return bool(
+        rows == network.sizes[layer + 1] and network.sizes[layer] <= columns <= network.edges_into(layer)
+    )
+
+
+def _put(workspace: Workspace, layer: int, matrix: Array, remark: str = "") -> None:
+    network, theta = workspace.run.network, workspace.weights_to_edit()
+    network.matrices(theta)[layer][:, : matrix.shape[1]] = matrix
+    workspace.edit_weights(theta)
+    if workspace.notice and workspace.notice.is_problem:
+        return
+    what = "weights and biases" if matrix.shape[1] > network.sizes[layer] else "weights"
+    where = Notation(network).layer_name(layer)
+    text = f"Pasted {shape_text(matrix)} {what} into {where}, a row for each of its units.{remark}"
+    # A square matrix fits either way round, and texts differ on which way they write it.
+    if len(matrix) == matrix.shape[1] and (matrix != matrix.T).any():
+        workspace.say(Notice(text, False, "Transpose it", partial(_put, workspace, layer, matrix.T)))
+    else:
+        workspace.say(Notice(text))
+
+
+def _misfit(workspace: Workspace, readings: list[Array], layer: int | None) -> Notice:
+    network, matrix = workspace.run.network, readings[0]
+    every, name = range(network.depth), Notation(network).layer_name
+    layers = every if layer is None else [layer]
+    target = "a layer" if layer is None else name(layer)
+    needs = " or ".join(
+        dict.fromkeys(f"{network.sizes[each + 1]} × {network.sizes[each]}" for each in layers)
+    )
+    text = (
+        f"Nothing was pasted: the matrix is {shape_text(matrix)}, but {target} "
+        f"needs {needs}{', or one more column for the biases' * (network.bias != 'none')}."
+    )
+    turned = [each for each in layers if _fits(network, each, matrix.T)]
+    others = [each for each in every if _fits(network, each, matrix)]
+    if turned:
+        text += " It fits transposed: here a row holds the weights into one unit."
+    if len(turned) == 1:
+        return Notice(text, True, "Paste it transposed", partial(_put, workspace, turned[0], matrix.T))
+    if len(others) == 1:
+        return Notice(
+            text, True, f"Paste into {name(others[0])}", partial(_put, workspace, others[0], matrix)
+        )
+    return Notice(text, is_problem=True)

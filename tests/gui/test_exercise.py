@@ -1,0 +1,111 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+_KEYS = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return, "↓": Qt.Key.Key_Down, "⎋": Qt.Key.Key_Escape}
+
+
+class Typist:
+    """At the exercise dialog."""
+
+    def __init__(self, user):
+        self.user = user
+        user.press("Ctrl+N")
+        (self.dialog,) = user.dialogs()
+        self.dialog.activateWindow()
+        user.wait_until(self.dialog.isActiveWindow)
+
+    def type(self, text):
+        for char in text:
+            QTest.keyClick(QApplication.focusWidget(), _KEYS.get(char, char))
+        self.user.settle()
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        QTest.keyClick(self.dialog.windowHandle(), Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+
+    @property
+    def message(self):
+        return self.dialog.message.text()
+
+    @property
+    def entries(self):
+        return [cell.text() for cell in self.dialog.grids.cells]
+
+
+def test_mazurs_example_is_typed_in_and_gives_his_numbers(launch):
+    user = launch()
+    typist = Typist(user)
+    typist.type("2-2-2\t↓\t↓↓\t↓\t0.5\n")
+    typist.type(".15\t.2\t.35\t.25\t.3\t.35\t" + ".4\t.45\t.6\t1/2\t0,55\t.6\t" + ".05\t.1\t.01\t.99\n")
+    assert not user.dialogs()
+    user.come_back()
+    user.look.set_digits(9)
+    user.press("Right", times=5)
+    assert "0.29837110" in " ".join(user.card)
+    user.press("5")
+    assert "0.35891648" in " ".join(user.card)
+    network, trace = user.workspace.run.network, user.workspace.moment.trace
+    assert network.matrices(trace.theta_after)[0].ravel() == pytest.approx(
+        [0.149780716, 0.19956143, 0.35, 0.24975114, 0.29950229, 0.35], abs=1e-8
+    )
+
+
+def test_pasted_matrices_fill_the_grids_and_blank_biases_are_zero(launch):
+    user = launch()
+    user.look.set_matrix(True)
+    typist = Typist(user)
+    typist.type("2 3 1\n")
+    assert typist.dialog.grids.cells[2].accessibleName() == "b₁^[1]"
+    typist.paste("1 2; 3 4; 5 6; 7 8")
+    assert "is 4 × 2" in typist.message
+    assert not any(typist.entries)
+    for text in ("[1 2 3; 4 5 6; 7 8 9]", r"\frac{1}{3} & 2 & 3"):
+        typist.paste(text)
+    typist.type("\t")
+    typist.paste("0.5\n−1")
+    typist.type("2\n")
+    project = user.workspace.project
+    assert project.theta.tolist() == [*range(1, 10), 1 / 3, 2, 3, 0]
+    assert (project.data.x.tolist(), project.data.y.tolist()) == ([[0.5, -1]], [[2]])
+
+
+def test_a_bad_entry_is_named_and_nothing_typed_is_lost(launch):
+    user = launch()
+    before, typist = user.workspace.project, Typist(user)
+    typist.type("1 1\t↓\t\t0\n")
+    assert "more than 0" in typist.message
+    typist.type("1\nabc\t3\t\t2\n")
+    assert typist.message.startswith("θ₁₁: “abc” is not a number")
+    typist.type("4\n")
+    assert typist.message == "x is still empty."
+    typist.type("5\n")
+    assert typist.message == "Cross-entropy needs targets from 0 to 1."
+    assert typist.dialog.grids.targets[0][0].hasFocus()
+    user.click(typist.dialog.back)
+    typist.type("2 1\n")
+    assert typist.entries == ["4", "", "3", "5", "", "2"]
+    typist.type("⎋")
+    assert user.workspace.project is before
+    user.come_back()
+    typist = Typist(user)
+    typist.type("\n")
+    assert typist.entries == ["4", "", "3", "5", "", "2"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ("784, 99999999999, 10", "too large"),
+        ("64 32 10\n", "too large"),
+        ("2 0 1\n", "whole numbers"),
+        ("3\n", "whole numbers"),
+        ("2 2 1\t\t↓↓↓↓\n", "Softmax needs two"),
+    ],
+)
+def test_a_bad_shape_is_refused_before_any_grid_is_made(launch, keys, cause):
+    typist = Typist(launch())
+    typist.type(keys)
+    assert cause in typist.message
+    assert typist.dialog.grids is None
