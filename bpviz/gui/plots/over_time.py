@@ -150,7 +150,7 @@ class OverTime(Page):
         limit = finest * epoch_limit(run.in_epochs(survey.end) * per_epoch / finest)
         left, right = plot.box.viewRange()[0] if plot.zoomed else (-0.04 * limit, 1.04 * limit)
         plot.bottom_axis.whole_numbers = finest == 1 or right - left > 2
-        plot.box.setLimits(xMin=-0.04 * limit, xMax=1.04 * limit, minXRange=2 * per_epoch / updates)
+        plot.box.setLimits(xMin=-0.04 * limit, xMax=1.04 * limit, minXRange=per_epoch / updates)
         return left, right
 
     def _nearest(self, place: QPointF) -> Point:

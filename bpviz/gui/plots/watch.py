@@ -37,7 +37,7 @@ class WatchPlot(OverTime):
         self.grid.setRowStretch(2, 1)
 
     def refresh(self) -> None:
-        pins = self._workspace.selection.pins
+        pins = list(dict.fromkeys(self._workspace.selection.pins))
         if pins != list(self._styles):
             self._give_styles(pins)
             self.measure_with(partial(pinned_values, tuple(pins)) if pins else None)
