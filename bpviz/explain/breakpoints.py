@@ -60,11 +60,11 @@ def describe(condition: Condition, notation: Notation) -> str:
 
 
 def mark_label(condition: Condition) -> str:
-    """A few words that hold in either notation, since a mark outlasts a switch."""
-    what = "weight" if condition.name is Name.THETA else "gradient"
+    """A few words that still hold with e in place of δ, since a mark outlasts a change of notation."""
+    what = {Name.THETA: "weight", Name.DELTA: "δ"}.get(condition.name, "gradient")
     number = show_setting(condition.number)
-    if condition.name is Name.DELTA:
-        return "error signal " + ("changed sign" if condition.event is Event.SIGN else "at its limit")
+    if condition.name is Name.DELTA and condition.event in _OPPOSITE:
+        return "δ passed its limit"
     return {
         Event.SIZE_ABOVE: f"|{what}| > {number}",
         Event.SIZE_BELOW: f"|{what}| < {number}",

@@ -83,8 +83,11 @@ def layer_at_work(moment: Moment) -> int | None:
 def accumulator(moment: Moment, layer: int) -> Block:
     """The batch's gradients as added up so far: G for the hidden layer, and g for the output."""
     trace, step, title = moment.trace, moment.step, written("g" if layer else "G")
-    before, after = (trace.gradient_so_far(layer, moment.sample + done)[:, :-1] for done in (0, 1))
-    values = np.where(_gradients_done(moment, layer)[:, : before.shape[1]], after, before)
+    added = _gradients_done(moment, layer)[:, :-1]
+    values = np.zeros(added.shape)
+    for samples, entries in ((moment.sample, ~added), (moment.sample + 1, added)):
+        if entries.any():  # a sum over a long batch takes time
+            values[entries] = trace.gradient_so_far(layer, samples)[:, :-1][entries]
     block = Block(title, values, np.full(values.shape, not (moment.live or moment.probing)))
     adding = step.kind in (Kind.GRADIENT, Kind.UPDATE) and step.layer == layer and not moment.probing
     return block.lighting(step.units, step.terms) if adding else block

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -27,7 +28,7 @@ class Typist:
 
     @property
     def message(self):
-        return self.dialog.message.text()
+        return QTextDocumentFragment.fromHtml(self.dialog.message.text()).toPlainText()
 
     @property
     def entries(self):
@@ -76,8 +77,8 @@ def test_a_bad_entry_is_named_and_nothing_typed_is_lost(launch):
     before, typist = user.workspace.project, Typist(user)
     typist.type("1 1\t↓\t\t0\n")
     assert "more than 0" in typist.message
-    typist.type("1\nabc\t3\t\t2\n")
-    assert typist.message.startswith("θ₁₁: “abc” is not a number")
+    typist.type("1\n<b>\t3\t\t2\n")
+    assert typist.message.startswith("θ₁₁: “<b>” is not a number")
     typist.type("4\n")
     assert typist.message == "x is still empty."
     typist.type("5\n")

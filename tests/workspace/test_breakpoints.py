@@ -184,7 +184,7 @@ RUNS = {
     "online": lambda: workspace_for(1),
     "short last batch": lambda: workspace_for(2, batch=2, shuffle=True, alpha=0.3),
     "shuffled whole set": lambda: workspace_for(3, batch="all", shuffle=True, alpha=0.25),
-    "deep ReLU": lambda: workspace_for(4, 4, (2, 2), {"activation": "relu"}, shuffle=True, alpha=0.3),
+    "deep ReLU": lambda: workspace_for(33, 4, (2, 2), {"activation": "relu"}, shuffle=True, alpha=0.3),
     "sigmoid": lambda: workspace_for(5, 3, network={"activation": "sigmoid"}, alpha=1.2),
     "changed and edited": lambda: with_a_past(workspace_for(6)),
 }

@@ -9,6 +9,7 @@ from bpviz.errors import Refusal
 from bpviz.explain.breakpoints import converted, describe, noun, verb
 from bpviz.explain.numbers import parse_number, show_setting
 from bpviz.gui.look import Look
+from bpviz.gui.painting import as_html
 from bpviz.gui.panels.controls import Choice, button
 from bpviz.gui.properties import configure
 from bpviz.training.conditions import ON_UNITS, ON_VALUES, THRESHOLDS, Condition, Event, Place
@@ -69,7 +70,7 @@ class BreakpointDialog(QDialog):
         self.change = Choice(look, "If it", lambda _: self._preview())
         self.number = configure(QLineEdit(), maxLength=80)
         self.number.textEdited.connect(self._preview)
-        self.summary = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.summary = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self.add_button = configure(button("Add", self.accept, "primary"), default=True)
         self._assemble()
 
@@ -162,7 +163,7 @@ class BreakpointDialog(QDialog):
         except Refusal as refusal:
             text, sound = str(refusal), False
         theme = self._look.theme
-        self.summary.setText(text)
+        self.summary.setText(as_html(text))
         self.summary.setStyleSheet(f"font-weight: 600; color: {theme.ink if sound else theme.problem}")
         self.add_button.setEnabled(sound)
         self.add_button.setStyleSheet("" if sound else f"background: {theme.faint}; border: 0")

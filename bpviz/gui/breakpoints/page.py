@@ -9,6 +9,7 @@ from bpviz.explain.breakpoints import ALWAYS_ON, describe
 from bpviz.gui.breakpoints.dialog import BreakpointDialog
 from bpviz.gui.look import Look
 from bpviz.gui.menus import Menus
+from bpviz.gui.painting import as_html
 from bpviz.gui.panels.controls import Switch, button, set_tip
 from bpviz.gui.panels.pane import Page
 from bpviz.gui.properties import configure
@@ -19,7 +20,9 @@ _HINT = "To stop training on a condition, choose Add…, or right-click an edge 
 
 
 def _label(text: str, name: str = "") -> QLabel:
-    label = configure(QLabel(text), wordWrap=True, textFormat=Qt.TextFormat.PlainText, objectName=name)
+    label = configure(
+        QLabel(as_html(text)), wordWrap=True, textFormat=Qt.TextFormat.RichText, objectName=name
+    )
     policy = label.sizePolicy()
     policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
     label.setSizePolicy(policy)
@@ -46,7 +49,7 @@ class _Row(QWidget):
         line.addWidget(last)
 
     def show_state(self, text: str, on: bool, look: Look) -> None:
-        self.label.setText(text)
+        self.label.setText(as_html(text))
         self.label.setStyleSheet("" if on else f"color: {look.theme.muted}")
         configure(self.switch, checked=on, accessibleName=text).updateGeometry()
         self.remove.setAccessibleName(f"Remove: {text}")

@@ -10,6 +10,7 @@ from bpviz.files.schema import FORMAT_VERSION
 from bpviz.gui.exercise.grids import Cell, Grids
 from bpviz.gui.exercise.shape import BadEntry, ShapeForm, TooLarge
 from bpviz.gui.look import Look
+from bpviz.gui.painting import as_html
 from bpviz.gui.panels.controls import button, set_tip
 from bpviz.gui.properties import configure
 from bpviz.training.quantity import Quantity
@@ -30,7 +31,7 @@ class ExerciseDialog(QDialog):
         self._scroll = configure(QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self._scroll.viewport().setObjectName("clear")
         self._about, self.message = (
-            QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText) for _ in range(2)
+            QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText) for _ in range(2)
         )
         self.back = configure(button("Back", self._ask_for_shape), autoDefault=False)
         self.forward = configure(button("", self._go_on, "primary"), default=True)
@@ -56,6 +57,9 @@ class ExerciseDialog(QDialog):
         self._ask_for_shape()
         self.open()
 
+    def _say(self, problem: str) -> None:
+        self.message.setText(as_html(problem))
+
     def _ask_for_shape(self) -> None:
         self.grids = None
         self._turn_page(_ABOUT_SHAPE, "Next", 0, 0)
@@ -65,7 +69,7 @@ class ExerciseDialog(QDialog):
         notation = self._look.notation(self.shape.read_network())
         self.shape.read_alpha()
         self.grids = grids = Grids(notation, self._look, self._typed)
-        grids.said.connect(self.message.setText)
+        grids.said.connect(self._say)
         self._scroll.setWidget(grids)
         self.setTabOrder(grids.cells[-1], self.forward)
         size, em = grids.sizeHint(), self._look.em
@@ -78,7 +82,7 @@ class ExerciseDialog(QDialog):
         self.shape.setVisible(self.grids is None)
         for part in (self._scroll, self.back):
             part.setVisible(self.grids is not None)
-        self._about.setText(about)
+        self._about.setText(as_html(about))
         self.forward.setText(forward)
         self.message.clear()
         em, room, middle = self._look.em, self._room.size(), self._room.geometry().center()
@@ -94,7 +98,7 @@ class ExerciseDialog(QDialog):
         try:
             is_linear = len(self.shape.read_sizes()) == 2
         except TooLarge as refusal:
-            self.message.setText(str(refusal))
+            self._say(str(refusal))
         except BadEntry:
             pass
         self.shape.activation.setEnabled(not is_linear)
@@ -108,7 +112,7 @@ class ExerciseDialog(QDialog):
                 self._workspace.open(self._project(self.grids))
                 self.accept()
         except BadEntry as entry:
-            self.message.setText(str(entry))
+            self._say(str(entry))
             entry.field.setFocus(Qt.FocusReason.TabFocusReason)
             if self.grids:
                 self._scroll.ensureWidgetVisible(entry.field)
