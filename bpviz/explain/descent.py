@@ -1,20 +1,24 @@
 """Phases 4 and 5 in words and formulas."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator, symbol, upright
 from bpviz.explain.notation import Index
-from bpviz.explain.numbers import show, show_setting
+from bpviz.explain.numbers import digits_to_tell, show, show_setting
 from bpviz.explain.templates import Operand
+from bpviz.explain.templates import rule as write_rule
 from bpviz.training.quantity import Name, Quantity
+from bpviz.training.run import Run
 
 
 def gradient(scene: Scene) -> Formula:
     moment, notation = scene.moment, scene.notation
     step, trace, layer = moment.step, moment.trace, moment.step.layer
     in_batch = trace.size > 1
+    own_rule, sum_rule = ("-delta*z", "G - delta*z") if notation.matrix else ("delta*z", "G + delta*z")
 
     def operands(unit: Index, tail: Index) -> dict[str, Operand]:
         return {"delta": scene.at_unit(Name.DELTA, layer, unit), "z": scene.tail(layer, tail)}
@@ -24,20 +28,21 @@ def gradient(scene: Scene) -> Formula:
         before, after = (trace.gradient_so_far(layer, moment.sample + done) for done in (0, 1))
         for edge in product(step.units, step.terms):
             if step.is_partial or not in_batch:
-                yield scene.line(notation.gradient(layer, *edge), "delta*z", own[edge], operands(*edge))
+                yield scene.line(notation.gradient(layer, *edge), own_rule, own[edge], operands(*edge))
             if in_batch:
                 numbers = operands(*edge) | {"G": Operand(value=before[edge])}
-                yield scene.line(notation.batch_sum(layer, *edge), "G + delta*z", after[edge], numbers, "←")
+                yield scene.line(notation.batch_sum(layer, *edge), sum_rule, after[edge], numbers, "←")
 
     edge = (scene.focus, _tail_in_focus(scene))
-    rules = [scene.rule(notation.gradient(layer, *edge, stacked=True), "delta*z", **operands(*edge))]
+    rules = [scene.rule(notation.gradient(layer, *edge, stacked=True), own_rule, **operands(*edge))]
+    head = "minus the e" if notation.matrix else "the δ"
     which = "this edge" if step.is_partial else "each edge"
     sentence = (
-        f"The gradient of {which} into {scene.subject} is the δ at its head times the value at its tail."
+        f"The gradient of {which} into {scene.subject} is {head} at its head times the value at its tail."
     )
     if in_batch:
         total = Operand(notation.batch_sum(layer, *edge))
-        rules.append(scene.rule(total.symbol, "G + delta*z", "", "←", G=total, **operands(*edge)))
+        rules.append(scene.rule(total.symbol, sum_rule, "", "←", G=total, **operands(*edge)))
         sentence += f" G adds it up over the batch: {moment.sample + 1} of {trace.size} so far."
     return Formula(sentence, rules, lines())
 
@@ -54,7 +59,10 @@ def update(scene: Scene) -> Formula:
             slope = Operand((), float(summed[unit, tail]), Quantity(Name.GRADIENT, layer, unit, tail))
             operands = _setting_operands(scene) | {"theta": theta, "g": slope}
             template = _update_template(scene, _decays(scene, tail))
-            yield scene.line(theta.symbol, template, after[unit, tail], operands, "←")
+            digits = (
+                digits_to_tell(float(theta.value), after[unit, tail], scene.digits, extra=5) or scene.digits
+            )
+            yield replace(scene, digits=digits).line(theta.symbol, template, after[unit, tail], operands, "←")
 
     edge = (scene.focus, _tail_in_focus(scene))
     theta = scene.theta(layer, *edge)
@@ -80,15 +88,21 @@ def payoff(scene: Scene) -> Formula:
     before, after = float(trace.errors.sum()), float(trace.errors_after.sum())
 
     def change(name: Row, old: float, new: float) -> Row:
-        digits = scene.digits
-        while digits < 12 and old != new and show(old, digits) == show(new, digits):
-            digits += 1
-        old_text, new_text = Glyphs(show(old, digits), Style.NUMBER), Glyphs(show(new, digits), Style.RESULT)
-        return (*name, *note(":  "), old_text, *operator("→"), new_text)
+        digits = digits_to_tell(old, new, scene.digits, extra=9) or scene.digits
+        old_text, new_text = show(old, digits), show(new, digits)
+        return (
+            *name,
+            *note("    "),
+            Glyphs(old_text, Style.NUMBER),
+            *operator("→"),
+            Glyphs(new_text, Style.RESULT),
+        )
 
     def lines() -> Iterator[Row]:
         if trace.size > 1:
-            total = (Scripts((Glyphs("∑", Style.LARGE),), "i"), Glyphs("", Style.TIMES), *symbol("E", "i"))
+            total = write_rule(
+                "S(E)", {"E": Operand(symbol("E", _sample_index(scene)))}, _sample_index(scene)
+            )
             yield change(total, before, after)
         yield change(notation.error(), trace.errors[sample], trace.errors_after[sample])
         for unit in range(moment.network.outputs):
@@ -107,19 +121,29 @@ def payoff(scene: Scene) -> Formula:
     return Formula(f"What the update bought, before → after: {outcome}{shown}", [], lines())
 
 
+def epoch_payoff(run: Run, epoch: int, digits: int) -> str:
+    before, after = (run.history.scores_at(each).training_error for each in (epoch - 1, epoch))
+    digits = digits_to_tell(before, after, digits, extra=9) or digits
+    change = f"from {show(before, digits)} to {show(after, digits)}"
+    return (
+        f"Epoch {epoch:,} took the training error {change}. The next epoch's first sample is at the inputs."
+    )
+
+
 def training(scene: Scene) -> Formula:
     """What stands on the card while the updates are too fast to read."""
     trace = scene.moment.trace
     rule, rows = trace.rule, trace.training_rows
-    operands = _setting_operands(scene) | {"E": Operand(symbol("E", "i")), "theta": Operand(symbol("θ"))}
+    index, weights = _sample_index(scene), symbol(scene.notation.letter(Name.THETA))
+    operands = _setting_operands(scene) | {"E": Operand(symbol("E", index)), "theta": Operand(weights)}
     objective = "S(E)/m" if rule.reduction == "mean" else "S(E)"
     if rule.decay:
         objective += " + 1/2*decay*norm"
-        operands["norm"] = Operand(symbol("θ", "", "T") + symbol("θ"))
+        operands["norm"] = Operand(upright("‖") + weights + (Scripts(upright("‖"), sup="2"),))
     operands["g"] = Operand(upright("∇") + symbol("Ẽ"))
     rules = [
-        scene.rule(symbol("Ẽ"), objective, "i", **operands),
-        scene.rule(symbol("θ"), "theta - alpha*g", "", "←", **operands),
+        scene.rule(symbol("Ẽ"), objective, index, **operands),
+        scene.rule(weights, "theta - alpha*g", "", "←", **operands),
     ]
     sentence = f"Training on {rows:,} sample{'s' * (rows > 1)}. Pause at any moment to step on from there."
     values = [
@@ -127,6 +151,10 @@ def training(scene: Scene) -> Formula:
         for each in (operands["alpha"], operands["decay"])
     ]
     return Formula(sentence, rules, values)
+
+
+def _sample_index(scene: Scene) -> str:
+    return "n" if scene.notation.matrix else "i"
 
 
 def _tail_in_focus(scene: Scene) -> Index:

@@ -1,60 +1,30 @@
 """Every command, in one table that feeds the menus, the keys, the toolbar and the help."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
 from bpviz.files.examples import EXAMPLES, example_title
 from bpviz.gui import dialogs
-from bpviz.gui.diagram.view import PICKS
+from bpviz.gui.command import Command, options, unless
+from bpviz.gui.copying import copy_step
+from bpviz.gui.diagram.canvas import PICKS
+from bpviz.gui.exercise import ask_for_exercise
 from bpviz.gui.look import DIGITS, ZOOMS
+from bpviz.gui.pasting import paste_matrix
 from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
 from bpviz.workspace.pace import PACES
+from bpviz.workspace.timeline import landmarks
 from bpviz.workspace.undo import Entry
 
 if TYPE_CHECKING:
     from bpviz.gui.window import Window
 
 
-@dataclass(frozen=True)
-class Command:
-    name: str
-    menu: str  # "View/Digits" is a submenu
-    text: str | Callable[[], str]
-    act: Callable[[], object]
-    keys: tuple[str, ...] = ()
-    why_not: Callable[[], str | None] | None = None
-    checked: Callable[[], bool] | None = None
-    starts_group: bool = False
-
-
 def command_table(window: "Window") -> list[Command]:
     return [*_file_and_edit(window), *_run(window), *_view(window), *_help(window)]
-
-
-def _unless(condition: Callable[[], object], reason: str) -> Callable[[], str | None]:
-    return lambda: None if condition() else reason
-
-
-def _options(
-    menu: str, options: dict[str, object], choose: Callable[..., object], chosen: Callable[[], object]
-) -> list[Command]:
-    def is_chosen(value: object) -> bool:
-        return chosen() == value
-
-    return [
-        Command(
-            f"{menu.partition('/')[2]} {text}".lower(),
-            menu,
-            text,
-            partial(choose, value),
-            checked=partial(is_chosen, value),
-        )
-        for text, value in options.items()
-    ]
 
 
 def _file_and_edit(window: "Window") -> list[Command]:
@@ -65,6 +35,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
         return lambda: f"{verb} {entries[-1].label}" if entries else verb
 
     return [
+        Command("exercise", "&File", "New from an exercise…", partial(ask_for_exercise, window), ("Ctrl+N",)),
         Command("open", "&File", "Open…", partial(dialogs.open_project, window), ("Ctrl+O",)),
         *(
             Command(
@@ -79,7 +50,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
             undoing("Undo", stack.past),
             workspace.undo,
             ("Ctrl+Z",),
-            _unless(lambda: stack.past, "Nothing has been changed."),
+            unless(lambda: stack.past, "Nothing has been changed."),
         ),
         Command(
             "redo",
@@ -87,21 +58,34 @@ def _file_and_edit(window: "Window") -> list[Command]:
             undoing("Redo", stack.future),
             workspace.redo,
             ("Ctrl+Shift+Z", "Ctrl+Y"),
-            _unless(lambda: stack.future, "Nothing has been undone."),
+            unless(lambda: stack.future, "Nothing has been undone."),
         ),
+        Command(
+            "copy step",
+            "&Edit",
+            "Copy this step's numbers",
+            partial(copy_step, window),
+            ("Ctrl+C",),
+            starts_group=True,
+        ),
+        Command("paste matrix", "&Edit", "Paste a weight matrix", partial(paste_matrix, window), ("Ctrl+V",)),
     ]
 
 
 def _run(window: "Window") -> list[Command]:
     workspace = window.workspace
 
+    def phase_name(phase: int) -> str:
+        return f"Phase {phase}: {window.look.notation(workspace.run.network).phases[phase - 1]}"
+
     def regrain(by: int) -> None:
         workspace.set_grain(Grain(min(max(workspace.grain + by, Grain.TERM), Grain.EPOCH)))
 
-    begun = _unless(
-        lambda: workspace.position > Position() or workspace.is_busy, "This is the start of the run."
+    begun = unless(
+        lambda: workspace.position > Position() or workspace.is_busy or workspace.selection.probe,
+        "This is the start of the run.",
     )
-    hidden = _unless(
+    hidden = unless(
         lambda: workspace.run.network.hidden, "With no hidden layer there is nothing to send δ back to."
     )
     return [
@@ -111,14 +95,14 @@ def _run(window: "Window") -> list[Command]:
             Command(
                 f"phase {phase}",
                 "&Run/Go to phase",
-                name,
+                partial(phase_name, phase),
                 partial(workspace.go_to_phase, phase),
                 (str(phase),),
                 hidden if phase == 3 else None,
             )
-            for phase, name in enumerate(PHASES, 1)
+            for phase in range(1, len(PHASES) + 1)
         ),
-        *_options(
+        *options(
             "&Run/Step by",
             {grain.name.title(): grain for grain in Grain},
             workspace.set_grain,
@@ -126,8 +110,9 @@ def _run(window: "Window") -> list[Command]:
         ),
         Command("smaller", "&Run/Step by", "Smaller steps", partial(regrain, -1), ("[",), starts_group=True),
         Command("larger", "&Run/Step by", "Larger steps", partial(regrain, 1), ("]",)),
+        *_timeline(window),
         Command("train", "&Run", "Train or pause", workspace.toggle_training, ("Space",), starts_group=True),
-        *_options(
+        *options(
             "&Run/Pace", {pace.label: pace for pace in PACES}, workspace.set_pace, lambda: workspace.pace
         ),
         Command(
@@ -148,9 +133,58 @@ def _run(window: "Window") -> list[Command]:
     ]
 
 
+def _timeline(window: "Window") -> list[Command]:
+    workspace, card = window.workspace, window.card
+
+    def go_to_mark(later: bool) -> None:
+        now, run = workspace.goal or workspace.position, workspace.run
+        stops = [Position(), *landmarks(run), Position(*run.history.frontier)]
+        workspace.go(
+            min((at for at in stops if at > now), default=now)
+            if later
+            else max((at for at in stops if at < now), default=now)
+        )
+
+    def leave() -> None:
+        if card.nudged_by is not None:
+            card.set_nudge(None)
+        elif workspace.selection.number:
+            workspace.select(None)
+        elif workspace.selection.probe:
+            workspace.go(workspace.position)
+        else:
+            workspace.say(None)
+
+    aside = unless(
+        lambda: (
+            card.nudged_by is not None
+            or workspace.selection.number
+            or workspace.selection.probe
+            or workspace.notice
+        ),
+        "The card shows the run's own step.",
+    )
+    menu = "&Run/Timeline"
+    return [
+        Command("start", menu, "Start of the run", lambda: workspace.go(Position()), ("Home",)),
+        Command(
+            "end",
+            menu,
+            "End of the run",
+            lambda: workspace.go(Position(*workspace.run.history.frontier)),
+            ("End",),
+        ),
+        Command("previous mark", menu, "Previous mark", partial(go_to_mark, False), ("Shift+Left",)),
+        Command("next mark", menu, "Next mark", partial(go_to_mark, True), ("Shift+Right",)),
+        Command("leave", "&Run", "Back to the step, or close the notice", leave, ("Esc",), aside),
+    ]
+
+
 def _view(window: "Window") -> list[Command]:
     look, diagram, error = window.look, window.diagram, window.error_plot
-    picks: dict[str, object] = {pick.value if pick else "auto": pick for pick in PICKS}
+    picks: dict[str, object] = {
+        pick.name.lower().replace("_", " ") if pick else "auto": pick for pick in PICKS
+    }
     return [
         Command(
             "larger text",
@@ -158,7 +192,7 @@ def _view(window: "Window") -> list[Command]:
             "Larger text",
             lambda: look.set_zoom(look.zoom + 1),
             ("Ctrl++", "Ctrl+="),
-            _unless(lambda: look.zoom < ZOOMS[-1], "The text is at its largest."),
+            unless(lambda: look.zoom < ZOOMS[-1], "The text is at its largest."),
         ),
         Command(
             "smaller text",
@@ -166,7 +200,7 @@ def _view(window: "Window") -> list[Command]:
             "Smaller text",
             lambda: look.set_zoom(look.zoom - 1),
             ("Ctrl+-",),
-            _unless(lambda: look.zoom > ZOOMS[0], "The text is at its smallest."),
+            unless(lambda: look.zoom > ZOOMS[0], "The text is at its smallest."),
         ),
         Command("normal text", "&View", "Normal text", partial(look.set_zoom, 0), ("Ctrl+0",)),
         Command(
@@ -178,16 +212,24 @@ def _view(window: "Window") -> list[Command]:
             checked=lambda: look.dark,
             starts_group=True,
         ),
-        *_options(
+        Command(
+            "matrix",
+            "&View",
+            "Matrix notation",
+            lambda: look.set_matrix(not look.matrix),
+            ("Ctrl+M",),
+            checked=lambda: look.matrix,
+        ),
+        *options(
             "&View/Digits", {str(digits): digits for digits in DIGITS}, look.set_digits, lambda: look.digits
         ),
-        *_options("&View/Edges show", picks, diagram.set_pick, lambda: diagram.pick),
+        *options("&View/Edges show", picks, diagram.set_pick, lambda: diagram.pick),
         Command(
             "whole network",
             "&View",
             "Whole network",
             diagram.reset_view,
-            why_not=_unless(lambda: diagram.zoom > 1, "The diagram is not zoomed."),
+            why_not=unless(lambda: diagram.zoom > 1, "The diagram is not zoomed."),
         ),
         Command(
             "log",
@@ -199,10 +241,14 @@ def _view(window: "Window") -> list[Command]:
         ),
         *(
             Command(
-                f"show {name}", "&View/Plots", name, partial(pane.bring_forward, name), why_not=page.why_not
+                f"show {name}",
+                "&View/Show",
+                name,
+                partial(window.show_page, name),
+                why_not=partial(pane.why_not, name),
             )
             for pane in window.panes
-            for name, page in pane.pages.items()
+            for name in pane.names
         ),
     ]
 

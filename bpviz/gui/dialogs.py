@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QTextBrowser, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTextBrowser, QVBoxLayout
 
 from bpviz import __version__
 from bpviz.gui.properties import configure
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from bpviz.gui.window import Window
 
 _SYMBOLS = """
+### Symbols
+
 | Symbol | Meaning |
 |---|---|
 | a | a unit's weighted sum |
@@ -24,8 +26,14 @@ _SYMBOLS = """
 | \\|B\\|, m | samples in the batch, and in the training set |
 
 Blue is positive and orange negative; a wider edge is a larger weight.
-The wheel zooms the diagram and the plots, a drag pans, and a double click shows everything again.
-With Alt held, the wheel changes the setting under the pointer. Esc leaves a control.
+In the matrix notation a and z swap, W₁₂ is the weight **to** unit 1 from unit 2, and e = −δ.
+
+### The mouse
+
+- Click a number to see its formula, and an operand to go to the step that made it.
+- Drag or double-click a weight, an input or a target to change it. Right-click for pins and breakpoints.
+- The wheel zooms the diagram and the plots, a drag pans, and a double click shows everything again.
+- With Alt held, the wheel changes the setting under the pointer. Esc leaves a control.
 """
 
 _ABOUT = f"""
@@ -51,7 +59,9 @@ def open_project(window: "Window") -> None:
 
 def show_help(window: "Window") -> None:
     keys = "".join(f"| {keys} | {text} |\n" for keys, text in window.menus.key_table())
-    _show_page(window, "Keys and symbols", f"| Key | Command |\n|---|---|\n{keys}\n{_SYMBOLS}", 42)
+    _show_page(
+        window, "Keys and symbols", f"{_SYMBOLS}\n### Keys\n\n| Key | Command |\n|---|---|\n{keys}", 42
+    )
 
 
 def show_about(window: "Window") -> None:
@@ -63,6 +73,10 @@ def _show_page(window: "Window", title: str, markdown: str, lines: int) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     page = QTextBrowser()
     page.setMarkdown(markdown)
-    QVBoxLayout(dialog).addWidget(page)
+    close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    close.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    column.addWidget(page)
+    column.addWidget(close)
     dialog.resize(42 * window.look.em, min(lines * window.look.em, window.height() - 40))
     dialog.show()

@@ -2,9 +2,17 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QWidget,
+)
 
-from bpviz.gui.commands import Command
+from bpviz.gui.command import Command
 
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 
@@ -60,12 +68,14 @@ class Menus(QObject):
             return True
         if event.type() == QEvent.Type.ShortcutOverride:
             needed = _ARROWS if isinstance(watched, QAbstractSlider) else (Qt.Key.Key_Space,)
-            event.setAccepted(event.key() in needed)
+            event.setAccepted(event.key() in (*needed, Qt.Key.Key_Escape))
             return True
         # A clicker's key never edits a value, even where there is no step to take.
         return event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
     def _run(self, command: Command) -> None:
+        if isinstance(self._window.focusWidget(), QLineEdit):
+            self._window.setFocus()  # so that the command sees a value that is still being typed
         self._states.pop(command.name)  # Qt has flipped its tick, whatever the command does
         command.act()
         self.refresh()

@@ -8,7 +8,7 @@ import numpy as np
 
 from bpviz.nn.arrays import Array
 from bpviz.training.legs import Leg
-from bpviz.training.position import Clock, State
+from bpviz.training.position import Clock, Position, State
 from bpviz.training.trainer import Scores
 
 _MAX_CHECKPOINTS = 4096
@@ -19,11 +19,13 @@ _RECENT_STATES = 16
 class History:
     def __init__(self, theta: Array, scores: Scores) -> None:
         self.epochs = 0
+        self.frontier = Clock()  # as far as the run has been
         self.checkpoint_every = 1
         self._scores = np.array([scores]).T  # a row for each score, with room to grow
         self._checkpoints = {0: theta}
         self._recent: deque[State] = deque(maxlen=_RECENT_STATES)
         self._best = 0
+        self.stops: dict[Position, str] = {}  # where breakpoints fired, and a few words on each
 
     @property
     def scores(self) -> Array:
@@ -47,6 +49,12 @@ class History:
             return self._best
         return int(self._scores[1, : up_to + 1].argmin())
 
+    def rises(self, epoch: int, at_most: int) -> int:
+        """In how many epochs in a row, up to this one, the validation error rose."""
+        errors = self._scores[1, max(epoch - at_most, 0) : epoch + 1]
+        rose = (errors[1:] > errors[:-1])[::-1]
+        return len(rose) if rose.all() else int(rose.argmin())
+
     def nearest(self, clock: Clock) -> State:
         """The latest stored state that is not after `clock`."""
         epoch = min(clock.epoch, self.epochs) // self.checkpoint_every * self.checkpoint_every
@@ -59,6 +67,7 @@ class History:
             self._append(np.fromiter(chain.from_iterable(fresh), np.float64).reshape(len(fresh), -1).T)
         self._checkpoints.update(leg.checkpoints)
         self._recent.append(leg.end)
+        self.frontier = max(self.frontier, leg.end.clock, Clock(self.epochs))
         room = max(4, min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // leg.end.theta.nbytes))
         while len(self._checkpoints) > room:
             self.checkpoint_every *= 2
@@ -69,10 +78,12 @@ class History:
         """A copy that knows nothing after `clock`."""
         past = copy(self)
         past.epochs = min(clock.epoch, self.epochs)
+        past.frontier = min(clock, self.frontier)
         past._best = self.best_epoch(past.epochs) or 0
         past._scores = self._scores[:, : past.epochs + 1]  # shared: a full view moves before it grows
         past._checkpoints = {e: theta for e, theta in self._checkpoints.items() if e <= past.epochs}
         past._recent = deque((state for state in self._recent if state.clock <= clock), _RECENT_STATES)
+        past.stops = {at: label for at, label in self.stops.items() if at.clock <= clock}
         return past
 
     def _append(self, scores: Array) -> None:

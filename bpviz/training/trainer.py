@@ -1,21 +1,23 @@
 """The only code that moves weights: stepping, training and replaying all call it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from bpviz.data.dataset import Dataset
+from bpviz.data.dataset import Cell, Dataset
 from bpviz.nn.arrays import Array, Indices
-from bpviz.nn.backprop import Pass, with_one
+from bpviz.nn.backprop import Layer, Pass, with_one
 from bpviz.nn.descent import Descent, Rule
 from bpviz.nn.draws import Draws, Stream
 from bpviz.nn.network import Network
-from bpviz.training.position import Clock, State
+from bpviz.training.position import Clock, Position, State
 from bpviz.training.schedule import Schedule, Settings
 from bpviz.training.trace import Trace
 
 Batch = tuple[Array, Array]  # inputs with the constant unit, and targets; a column for each sample
+Tap = Callable[[Pass, Array], object]  # sees the pass and the inputs of each update, once it is done
 
 
 class Scores(NamedTuple):
@@ -54,11 +56,25 @@ class Trainer:
         self.network, self.data = network, data
         self.theta = np.zeros(network.parameters)
         self._row_count = data.rows
+        self._order: tuple[int, int, Draws, Indices] | None = None
+        self._edited = lru_cache(maxsize=4)(data.edited)
+        self._prepare(())
+
+    def data_with(self, cells: tuple[Cell, ...]) -> Dataset:
+        """`data` is the set before any edit."""
+        return self._edited(cells)
+
+    def use(self, cells: tuple[Cell, ...]) -> None:
+        if cells != self._cells:
+            self._prepare(cells)
+
+    def _prepare(self, cells: tuple[Cell, ...]) -> None:
+        network, data = self.network, self.data_with(cells)
+        self._cells = cells
         self._training = _Scorer(network, self.theta, data, data.x, data.y)
         self._validation = _Scorer(network, self.theta, data, data.x_validation, data.y_validation)
         self._x, self._y = with_one(data.x), np.ascontiguousarray(data.y)  # by rows, to pick batches from
         self._tools: dict[tuple[Rule, int], tuple[Pass, Descent]] = {}
-        self._order: tuple[int, int, Draws, Indices] | None = None
         self._just_scored = False
 
     def load(self, theta: Array) -> None:
@@ -71,32 +87,39 @@ class Trainer:
         self._just_scored = True
         return Scores(error, held_out_error, accuracy, held_out_accuracy)
 
-    def run(self, schedule: Schedule, start: Clock, stop: int) -> None:
+    @property
+    def scored_layers(self) -> list[Layer]:
+        """Straight after `score`, the forward pass over the training rows."""
+        return self._training.work.layers
+
+    def run(self, schedule: Schedule, start: Clock, stop: int, tap: Tap | None = None) -> None:
         """The updates of one epoch from `start` up to `stop`, all under the rule at `start`."""
         plan, rule = schedule.for_epoch(start.epoch), schedule.at(start).rule
         size = plan.batch_size(self._row_count)
         if size == self._row_count:
-            self._run_whole_set(rule)
+            self._run_whole_set(rule, tap)
             return
         picked = self._rows(schedule.seed, plan, start, stop)
         x, y = self._x.take(picked, axis=0), self._y.take(picked, axis=0)
         short = len(x) % size
         whole = len(x) - short
         if whole:
-            self._update(rule, size, _batches(x[:whole], y[:whole], size))
+            self._update(rule, size, _batches(x[:whole], y[:whole], size), tap)
         if short:
-            self._update(rule, short, _batches(x[whole:], y[whole:], short))
+            self._update(rule, short, _batches(x[whole:], y[whole:], short), tap)
 
-    def _update(self, rule: Rule, size: int, batches: Iterable[Batch]) -> None:
+    def _update(self, rule: Rule, size: int, batches: Iterable[Batch], tap: Tap | None) -> None:
         work, descent = self._tools_for(rule, size)
         theta, gradient = self.theta, work.gradient
         for x, y in batches:
             work.forward(x)
             work.backward(x, y)
             descent.update(theta, gradient)
+            if tap:
+                tap(work, x)
         self._just_scored = False
 
-    def _run_whole_set(self, rule: Rule) -> None:
+    def _run_whole_set(self, rule: Rule, tap: Tap | None) -> None:
         """A sum over all rows has no order, so the forward pass that scored the last epoch serves again."""
         work, descent = self._tools_for(rule, self._row_count)
         x, y = self._training.batch
@@ -105,23 +128,38 @@ class Trainer:
         work.backward(x, y)
         descent.update(self.theta, work.gradient)
         self._just_scored = False
+        if tap:
+            tap(work, x)
 
     def trace(self, schedule: Schedule, state: State) -> Trace:
         """The update that starts from `state`."""
-        clock = state.clock
-        rows = self.batch_rows(schedule, clock)
-        return self.trace_rows(schedule.at(clock).rule, state.theta, rows)
+        self.use(schedule.cells_at(state.clock))
+        rows = self.batch_rows(schedule, state.clock)
+        if len(rows) == self._row_count:
+            return self._trace(schedule, state, rows, self._training.batch, columns=rows)
+        batch = self._x.take(rows, axis=0).T, self._y.take(rows, axis=0).T
+        return self._trace(schedule, state, rows, batch, columns=np.arange(len(rows)))
+
+    def trace_sample(self, schedule: Schedule, state: State, row: int, held_out: bool = False) -> Trace:
+        """Any one sample at `state`, as if it were a batch of its own."""
+        x, y = self.data_with(schedule.cells_at(state.clock)).sample(row, held_out)
+        return self._trace(schedule, state, np.array([row]), (with_one(x[None]).T, y[:, None]), np.arange(1))
 
     def batch_rows(self, schedule: Schedule, clock: Clock) -> Indices:
         return self._rows(schedule.seed, schedule.for_epoch(clock.epoch), clock, clock.update + 1)
 
-    def trace_rows(self, rule: Rule, theta: Array, rows: Indices) -> Trace:
-        """An update on these training rows, with every value kept."""
-        columns = np.arange(len(rows))
-        if len(rows) == self._row_count:
-            (x, y), columns = self._training.batch, rows
-        else:
-            x, y = self._x.take(rows, axis=0).T, self._y.take(rows, axis=0).T
+    def position_of(self, schedule: Schedule, epoch: int, row: int) -> Position:
+        """Where the epoch's work on a training row begins."""
+        plan = schedule.for_epoch(epoch)
+        if plan.shuffle:
+            row = int((self._rows(schedule.seed, plan, Clock(epoch), self._row_count) == row).argmax())
+        return Position(epoch, *divmod(row, plan.batch_size(self._row_count)))
+
+    def _trace(
+        self, schedule: Schedule, state: State, rows: Indices, batch: Batch, columns: Indices
+    ) -> Trace:
+        """`columns` puts the batch in the order in which it is shown."""
+        (x, y), rule, theta = batch, schedule.at(state.clock).rule, state.theta
         work, descent = self._tools_for(rule, len(rows))
         self.load(theta)
         with np.errstate(all="ignore"):

@@ -15,6 +15,11 @@ def with_hidden(project: Project, hidden: tuple[int, ...]) -> Project:
     return _fitted(project, replace(network, sizes=(network.inputs, *hidden, network.outputs)), project.data)
 
 
+def with_depth(project: Project, layers: int) -> Project:
+    hidden = project.network.hidden or (4,)
+    return with_hidden(project, (hidden + hidden[-1:] * layers)[:layers])
+
+
 def with_activation(project: Project, activation: str) -> Project:
     return replace(project, network=replace(project.network, activation=activation))
 
@@ -52,10 +57,15 @@ def with_new_weights(project: Project) -> Project:
     return replace(project, seed=seed, init=init, theta=draw_weights(project.network, init, seed))
 
 
+def with_init(project: Project, init: str) -> Project:
+    return replace(project, init=init, theta=draw_weights(project.network, init, project.seed))
+
+
 def _data_for(project: Project, output: str) -> Dataset:
-    if project.recipe:
-        return make(project.recipe, output)
     data = project.data
+    if project.recipe:
+        reshaped = len(data.classes) == 2 and (output == "softmax") != (project.network.output == "softmax")
+        return make(project.recipe, output) if reshaped else data
     return from_rows(data.x, data.y, data.x_validation, data.y_validation, output)
 
 

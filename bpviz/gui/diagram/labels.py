@@ -12,6 +12,7 @@ from bpviz.gui.diagram.layout import Edge, Layout
 from bpviz.gui.diagram.placement import Placer
 from bpviz.gui.look import text_width
 from bpviz.nn.arrays import Array
+from bpviz.training.quantity import Quantity
 
 _MAX_LABELS = 120
 _MAX_SQUEEZED = 26  # a 3-4-2 network; past it, labels off their edges' centres would only confuse
@@ -23,6 +24,7 @@ class Label(NamedTuple):
     box: QRectF
     text: str
     caption: Caption
+    quantity: Quantity
 
 
 class Labeller:
@@ -36,7 +38,7 @@ class Labeller:
         self._edges: list[Edge] = []
         self._home: list[int] | None = None
         self._tried: dict[bytes, list[int] | None] = {}
-        self._focused: tuple[object, Array] | None = None
+        self._focused: tuple[object, int, Array] | None = None
         count = len(layout.segments)
         if (
             count <= _MAX_LABELS
@@ -67,9 +69,9 @@ class Labeller:
                     for edge, caption in zip(self._edges, said, strict=True)
                 ]
                 if chosen := self._try(texts):
-                    return self._build(self._edges, said, texts, self._placer.places(chosen))
+                    return self._build(captions, self._edges, said, texts, self._placer.places(chosen))
         texts = [_text(caption, "") for caption in said]
-        return self._build(self._edges, said, texts, self._placer.places(self._home))
+        return self._build(captions, self._edges, said, texts, self._placer.places(self._home))
 
     def _try(self, texts: list[str]) -> list[int] | None:
         sizes = self._sizes(texts)
@@ -88,15 +90,17 @@ class Labeller:
         if not edges:
             return []
         said = [captions.of(edge) for edge in edges]
-        texts = [_text(caption, " ") for caption in said]
-        sizes = self._sizes(texts)
-        key = (edges, sizes.tobytes(), visible)
+        wordings = [[_text(caption, joint) for caption in said] for joint in (" ", "")]
+        sizes = [self._sizes(texts) for texts in wordings]
+        key = (edges, sizes[0].tobytes(), visible)
         if self._focused is None or self._focused[0] != key:
-            placer = self._placer_for(
-                self._layout.segments[[self._layout.index(edge) for edge in edges]], visible
-            )
-            self._focused = (key, placer.places(placer.place_some(sizes)))
-        return self._build(edges, said, texts, self._focused[1])
+            segments = self._layout.segments[[self._layout.index(edge) for edge in edges]]
+            placer = self._placer_for(segments, visible, 0.25 * self._size[0])
+            wording, chosen = 0, placer.place_some(sizes[0])
+            if -1 in chosen and (short := placer.place_some(sizes[1])).count(-1) < chosen.count(-1):
+                wording, chosen = 1, short
+            self._focused = (key, wording, placer.places(chosen))
+        return self._build(captions, edges, said, wordings[self._focused[1]], self._focused[2])
 
     def _legible(self, edges: list[Edge], visible: QRectF) -> list[Edge]:
         """In a dense fan no one could tell whose a label is, so only zooming in brings those labels."""
@@ -130,7 +134,12 @@ class Labeller:
         return width, self._size[1] * (1.85 if len(lines) > 1 else 1)
 
     def _build(
-        self, edges: list[Edge], said: list[Caption | None], texts: list[str], spots: Array
+        self,
+        captions: Captions,
+        edges: list[Edge],
+        said: list[Caption | None],
+        texts: list[str],
+        spots: Array,
     ) -> list[Label]:
         labels = []
         for edge, caption, text, (x, y, aside) in zip(edges, said, texts, spots.tolist(), strict=True):
@@ -142,7 +151,13 @@ class Labeller:
                 spare = max(self._size[0] - width, 0) / 2  # a short label goes back towards its edge
                 x -= min(max(aside, -spare), spare)
                 labels.append(
-                    Label(edge, QRectF(x - width / 2, y - height / 2, width, height), text, caption)
+                    Label(
+                        edge,
+                        QRectF(x - width / 2, y - height / 2, width, height),
+                        text,
+                        caption,
+                        captions.quantity(edge, caption),
+                    )
                 )
         return labels
 
@@ -150,4 +165,4 @@ class Labeller:
 def _text(caption: Caption | None, joint: str) -> str:
     if caption is None:
         return ""
-    return caption.lead + joint + caption.text if caption.lead and joint else caption.text
+    return caption.lead + joint + (caption.led or caption.text) if caption.lead and joint else caption.text

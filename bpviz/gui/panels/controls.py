@@ -1,9 +1,8 @@
 """The window's own controls. None takes the keyboard on a click, so the stepping keys keep working."""
 
-import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -25,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from bpviz.gui.look import Look
-from bpviz.gui.painting import draw_pill, painter_on, pen
+from bpviz.gui.painting import as_html, draw_pill, painter_on, pen
 from bpviz.gui.properties import configure
 from bpviz.workspace.workspace import new_gesture
 
@@ -34,7 +33,7 @@ _TAB_ONLY = Qt.FocusPolicy.TabFocus
 
 def set_tip(widget: QWidget, text: str) -> None:
     """Qt takes a tooltip for HTML if it looks like it, so it is always escaped and marked as such."""
-    widget.setToolTip(f"<p>{html.escape(text)}</p>" if text else "")
+    widget.setToolTip(as_html(text) if text else "")
 
 
 def button(text: str, act: Callable[[], object], name: str = "", checkable: bool = False) -> QPushButton:
@@ -52,7 +51,7 @@ def paint_chevron(widget: QWidget, look: Look) -> None:
         painter.drawPolyline(QPolygonF(points))
 
 
-def _notches(event: QWheelEvent) -> int:
+def wheel_notches(event: QWheelEvent) -> int:
     """The wheel edits only with Alt held, which on some systems also turns it sideways."""
     turn = event.angleDelta().y() or event.angleDelta().x()
     edits = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
@@ -83,7 +82,7 @@ class Choice(QComboBox):
         paint_chevron(self, self._look)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        index = self.currentIndex() - _notches(event)
+        index = self.currentIndex() - wheel_notches(event)
         allowed = self.model().index(index, 0).flags() & Qt.ItemFlag.ItemIsEnabled
         if index != self.currentIndex() and allowed:
             self.activated.emit(index)
@@ -149,11 +148,13 @@ class Slider(QSlider):
         self._gesture = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.setValue(self.value() + _notches(event))
+        self.setValue(self.value() + wheel_notches(event))
 
 
 class Field(QLineEdit):
     """A typed value. Enter or leaving the field takes it, and Esc drops it."""
+
+    left = Signal()
 
     def __init__(self, name: str, take: Callable[[str], object]) -> None:
         super().__init__()
@@ -165,6 +166,16 @@ class Field(QLineEdit):
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.key() == Qt.Key.Key_Escape
+        ):
+            event.accept()
+            return True
+        return super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -186,10 +197,13 @@ class Field(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if self.isModified() and event.reason() != Qt.FocusReason.PopupFocusReason:
+        if event.reason() == Qt.FocusReason.PopupFocusReason:
+            return
+        if self.isModified():
             typed = self.text()
             self.setText(self._value)
             self._take(typed)
+        self.left.emit()
 
 
 class Switch(QCheckBox):
