@@ -1,0 +1,47 @@
+"""Whether a number that someone has written down, and so rounded, agrees with an exact one."""
+
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bpviz.explain.numbers import MINUS, parse_number
+
+TIGHTEST = 1e-9  # relative: digits past this depend on the order of adding
+WHOLE_UNIT = 0.01  # nobody writes 1.00, and 1 must not pass for 1.9
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    value: float
+    unit: float  # of the last written digit; 0 for a fraction, which is exact
+
+    @classmethod
+    def parse(cls, text: str) -> "Written":
+        """Takes what `parse_number` takes, and refuses the rest. Trailing zeros count."""
+        value = parse_number(text)
+        plain = text.strip().lower().replace(MINUS, "-").replace(",", ".")
+        return cls(text.strip(), value, _last_unit(plain))
+
+    def bound(self, exact: float) -> float:
+        """How far from `exact` it may lie."""
+        # In binary, 0.13 − 0.12 is a little more than 0.01.
+        return max(self.unit, TIGHTEST * abs(exact)) + 4 * sys.float_info.epsilon * abs(self.value)
+
+    def agrees(self, exact: float) -> bool:
+        return abs(self.value - exact) <= self.bound(exact) < float("inf")
+
+    def too_coarse(self, exact: float) -> bool:
+        """It agrees, but so would 0, as when 0 is written for 0.003."""
+        is_exact = abs(self.value - exact) <= TIGHTEST * max(abs(exact), self.unit)
+        return self.agrees(exact) and abs(exact) < self.unit and not is_exact
+
+
+def _last_unit(plain: str) -> float:
+    if "/" in plain:
+        return 0.0
+    digits, _, power = plain.partition("e")
+    decimals = -int(Decimal(digits).as_tuple().exponent)
+    if not power and not decimals:
+        return WHOLE_UNIT
+    return float(f"1e{max(min(float(power or 0) - decimals, 300), -400):.0f}")
