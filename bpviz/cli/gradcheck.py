@@ -22,9 +22,9 @@ _LISTED_IN_FULL, _LISTED_WORST = 60, 10
 
 def run(arguments: Namespace) -> int:
     project = find_project(arguments.project)
-    project.begin()  # refuses a project whose parts do not fit together
-    method, data = METHODS[arguments.method], project.data
-    objective = Objective(project.network, project.theta, data.x, data.y, project.settings.rule)
+    training, _, state = project.resume()
+    method, data = METHODS[arguments.method], training.data_at(state.clock)
+    objective = Objective(project.network, state.theta, data.x, data.y, project.settings.rule)
     check = Check(objective, method, arguments.epsilon or method.usual_epsilon)
     _complete(check)
     if arguments.json:

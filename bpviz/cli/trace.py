@@ -6,14 +6,13 @@ from typing import Any
 
 from bpviz.cli.output import by_layer, numbers, print_json
 from bpviz.files.examples import find_project
-from bpviz.training.position import Clock
 from bpviz.training.trace import Trace
 
 
 def run(arguments: Namespace) -> int:
     project = find_project(arguments.project)
-    training = project.begin()
-    trace = training.trace(training.state_at(Clock()))
+    training, _, state = project.resume()
+    trace = training.trace(state)
     if arguments.json:
         samples = [_sample(trace, sample) for sample in range(trace.size)]
         print_json({"samples": samples, "update": _update(trace)})

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +12,30 @@ from bpviz.errors import Refusal
 from bpviz.nn.arrays import Array
 from bpviz.nn.network import Network
 from bpviz.nn.outputs import OUTPUTS
+from bpviz.training.position import Clock, Position, State
 from bpviz.training.run import Run
 from bpviz.training.schedule import Schedule, Settings
+from bpviz.training.steps import script_for
 
 MAX_UNITS = 1024  # in any one layer, the inputs included
 MAX_HIDDEN_LAYERS = 16
 MAX_PARAMETERS = 250_000
 MAX_CELLS = 5_000_000
 MAX_UNIT_VALUES = 30_000_000  # rows times units: an epoch's error holds them all at once
+
+
+class Standing(NamedTuple):
+    run: Run
+    position: Position
+    state: State  # at the start of the position's update
+
+    def ahead(self) -> "Standing":
+        """The same, unless the update is complete: then the start of the next."""
+        run, position, state = self
+        if position.step < script_for(run.network).update_end:
+            return self
+        clock = run.after(position.clock)
+        return Standing(run, Position(*clock), run.work(run.job(state, clock)).end)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +51,14 @@ class Project:
     settings: Settings
     patience: int | None
     digits: int | None = None
+    standing: Standing | None = None  # where a saved project's run stood
+
+    def resume(self) -> Standing:
+        """Where the next update is, or is under way. `theta` is only where the run began."""
+        if self.standing:
+            return self.standing.ahead()
+        run = self.begin()
+        return Standing(run, Position(), run.history.nearest(Clock()))
 
     def begin(self) -> Run:
         """A fresh run. Refuses a project whose parts do not fit together."""

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,7 @@ def build_project(content: Any) -> Project:
     sizes = (data.x.shape[1], *_hidden(section), data.y.shape[1])
     network = Network(sizes, section.activation, output, section.loss or usual_loss(output), section.bias)
     check_size(network, data)
-    rule = Rule(training.alpha, training.decay, training.reduction, training.decay_biases)
+    rule = Rule(**{field.name: getattr(training, field.name) for field in fields(Rule)})
     project = Project(
         title=file.title,
         description=file.description,

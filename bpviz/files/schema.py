@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from bpviz.data.builtin import BUILTINS
 from bpviz.nn.activations import ACTIVATIONS
-from bpviz.nn.descent import REDUCTIONS
+from bpviz.nn.descent import OPTIMISERS, PENALTIES, REDUCTIONS
 from bpviz.nn.initial import INITS
 from bpviz.nn.network import BIAS_MODES
 from bpviz.nn.outputs import OUTPUTS
@@ -86,9 +86,9 @@ class TrainingSection(Section):
     decay: float = Field(0.0, ge=0, alias="lambda")
     batch: Annotated[int | Literal["all"], BeforeValidator(_batch)] = 1
     reduction: Annotated[str, _one_of(*REDUCTIONS)] = "sum"
-    penalty: Annotated[str, _one_of("l2")] = "l2"
+    penalty: Annotated[str, _one_of(*PENALTIES)] = "l2"
     decay_biases: bool = False
-    optimiser: Annotated[str, _one_of("gd")] = "gd"
+    optimiser: Annotated[str, _one_of(*OPTIMISERS)] = "gd"
     momentum: float = Field(0.9, ge=0, lt=1)
     shuffle: bool = False
     seed: Whole = 0

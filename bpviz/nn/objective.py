@@ -24,7 +24,7 @@ _NO_DECAY = Rule()
 
 class Reading(NamedTuple):
     value: float
-    sides: list[bytes]  # which rectifiers are on, for every row
+    sides: list[bytes]  # which rectifiers are on for every row, and the signs under an L1 penalty
 
 
 class Objective:
@@ -57,6 +57,10 @@ class Objective:
             yield
         if self._rule.reduction == "mean":
             total /= len(self._x)
+        if self._rule.decay and self._rule.penalty == "l1":
+            signs = np.sign(self.theta)
+            signs[index] = np.sign(moved)
+            sides.append(signs[self._penalised].tobytes())
         return Reading(total + self._penalty(index, moved), sides)
 
     def gradient(self) -> Work[Array]:
@@ -69,18 +73,19 @@ class Objective:
                 total += work.gradient
             yield
         with np.errstate(all="ignore"):
-            Descent(self.network, self._rule, rows, rows).update(self.theta.copy(), total)
+            Descent(self.network, self._rule, rows, rows).complete(self.theta, total)
         return total
 
     def _penalty(self, index: int, moved: float) -> float:
-        """(λ/2) θᵀθ"""
+        """(λ/2) θᵀθ, or λ Σ|θ|"""
         if not self._rule.decay:
             return 0.0
         theta = self.theta.copy()
         theta[index] = moved
         theta = theta[self._penalised]
         with np.errstate(all="ignore"):
-            return 0.5 * self._rule.decay * float(theta @ theta)
+            size = np.abs(theta).sum() if self._rule.penalty == "l1" else 0.5 * (theta @ theta)
+            return self._rule.decay * float(size)
 
     def _blocks(self) -> Iterator[tuple[Pass, Array, Array]]:
         for start in range(0, len(self._x), self._block_rows):

@@ -17,12 +17,12 @@ _RECENT_STATES = 16
 
 
 class History:
-    def __init__(self, theta: Array, scores: Scores) -> None:
+    def __init__(self, start: State, scores: Scores) -> None:
         self.epochs = 0
         self.frontier = Clock()  # as far as the run has been
         self.checkpoint_every = 1
         self._scores = np.array([scores]).T  # a row for each score, with room to grow
-        self._checkpoints = {0: theta}
+        self._checkpoints = {0: start}
         self._recent: deque[State] = deque(maxlen=_RECENT_STATES)
         self._best = 0
         self.stops: dict[Position, str] = {}  # where breakpoints fired, and a few words on each
@@ -34,9 +34,11 @@ class History:
 
     @property
     def nbytes(self) -> int:
-        return (
-            self._scores.nbytes + (len(self._checkpoints) + len(self._recent)) * self._checkpoints[0].nbytes
-        )
+        return self._scores.nbytes + (len(self._checkpoints) + len(self._recent)) * self._state_bytes
+
+    @property
+    def _state_bytes(self) -> int:
+        return self._checkpoints[0].theta.nbytes + self._checkpoints[0].memory.nbytes
 
     def scores_at(self, epoch: int) -> Scores:
         return Scores(*self.scores[:, epoch].tolist())
@@ -58,7 +60,7 @@ class History:
     def nearest(self, clock: Clock) -> State:
         """The latest stored state that is not after `clock`."""
         epoch = min(clock.epoch, self.epochs) // self.checkpoint_every * self.checkpoint_every
-        states = [State(Clock(epoch), self._checkpoints[epoch]), *self._recent]
+        states = [self._checkpoints[epoch], *self._recent]
         return max((state for state in states if state.clock <= clock), key=lambda state: state.clock)
 
     def record(self, leg: Leg) -> None:
@@ -68,11 +70,11 @@ class History:
         self._checkpoints.update(leg.checkpoints)
         self._recent.append(leg.end)
         self.frontier = max(self.frontier, leg.end.clock, Clock(self.epochs))
-        room = max(4, min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // leg.end.theta.nbytes))
+        room = max(4, min(_MAX_CHECKPOINTS, _CHECKPOINT_BYTES // self._state_bytes))
         while len(self._checkpoints) > room:
             self.checkpoint_every *= 2
             every = self.checkpoint_every
-            self._checkpoints = {e: theta for e, theta in self._checkpoints.items() if e % every == 0}
+            self._checkpoints = {e: state for e, state in self._checkpoints.items() if e % every == 0}
 
     def until(self, clock: Clock) -> "History":
         """A copy that knows nothing after `clock`."""
@@ -81,7 +83,7 @@ class History:
         past.frontier = min(clock, self.frontier)
         past._best = self.best_epoch(past.epochs) or 0
         past._scores = self._scores[:, : past.epochs + 1]  # shared: a full view moves before it grows
-        past._checkpoints = {e: theta for e, theta in self._checkpoints.items() if e <= past.epochs}
+        past._checkpoints = {e: state for e, state in self._checkpoints.items() if e <= past.epochs}
         past._recent = deque((state for state in self._recent if state.clock <= clock), _RECENT_STATES)
         past.stops = {at: label for at, label in self.stops.items() if at.clock <= clock}
         return past

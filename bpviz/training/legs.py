@@ -7,7 +7,6 @@ from enum import StrEnum
 
 import numpy as np
 
-from bpviz.nn.arrays import Array
 from bpviz.training.checker import Checker, Checks, Memory
 from bpviz.training.conditions import Hit
 from bpviz.training.position import Clock, State
@@ -58,7 +57,7 @@ class Leg:
     end: State
     stop: Stop = Stop.ARRIVED
     scores: list[Scores] = field(default_factory=list)
-    checkpoints: dict[int, Array] = field(default_factory=dict)
+    checkpoints: dict[int, State] = field(default_factory=dict)
     hit: Hit | None = None  # in the update that starts at `end`
     memory: Memory | None = None  # for the checks of a leg that goes on from `end`
 
@@ -82,7 +81,7 @@ def run_leg(trainer: Trainer, job: Job) -> Leg:
 
 
 def _begin(trainer: Trainer, job: Job) -> None:
-    trainer.load(job.start.theta)
+    trainer.load(job.start)
     trainer.use(job.schedule.cells_at(job.start.clock))
 
 
@@ -105,11 +104,11 @@ def _train(trainer: Trainer, job: Job, checker: Checker | None = None) -> Leg:
             break
         reached = Clock(clock.epoch + 1) if stop == updates else Clock(clock.epoch, stop)
         if schedule.edits and (edit := schedule.last_edit(reached)) and edit.at == reached:
-            trainer.load(edit.theta)
+            trainer.load(edit.state)
             trainer.use(edit.cells)
             if checker:
                 checker.edited()
-        state = State(reached, trainer.theta.copy())
+        state = trainer.state(reached)
         scores = trainer.score() if stop == updates else None
         if not _is_finite(trainer, state, scores):
             leg.end, leg.stop = _last_finite(trainer, schedule, leg.end, stop), Stop.DIVERGED
@@ -120,7 +119,7 @@ def _train(trainer: Trainer, job: Job, checker: Checker | None = None) -> Leg:
             if checker:
                 checker.scored(reached.epoch, scores)
             if reached.epoch % job.checkpoint_every == 0:
-                leg.checkpoints[reached.epoch] = state.theta
+                leg.checkpoints[reached.epoch] = state
             if patience and scores.validation_error < patience.best_error:
                 patience = Patience(patience.epochs, reached.epoch, scores.validation_error)
             if patience and reached.epoch >= patience.best_epoch + patience.epochs:
@@ -147,6 +146,8 @@ def _is_finite(trainer: Trainer, state: State, scores: Scores | None) -> bool:
     theta = state.theta
     if not (math.isfinite(theta.dot(theta)) or np.isfinite(theta).all()):  # the first is quicker, and usual
         return False
+    if len(state.memory) and not np.isfinite(state.memory).all():
+        return False
     if scores is None:
         return True
     validated = math.isfinite(scores.validation_error) or not trainer.data.has_validation
@@ -160,7 +161,7 @@ def _hides_overflow(trainer: Trainer, schedule: Schedule, state: State, stop: in
     for update in range(state.clock.update, stop):
         if not (trace := trainer.trace(schedule, state)).is_finite():
             return True
-        state = State(Clock(state.clock.epoch, update + 1), trace.theta_after)
+        state = trace.state_after(Clock(state.clock.epoch, update + 1))
     return False
 
 
@@ -168,5 +169,5 @@ def _last_finite(trainer: Trainer, schedule: Schedule, start: State, stop: int) 
     """Goes through a stretch that overflowed again, one update at a time."""
     last = state = start
     while state.clock.update < stop and (trace := trainer.trace(schedule, state)).is_finite():
-        last, state = state, State(Clock(state.clock.epoch, state.clock.update + 1), trace.theta_after)
+        last, state = state, trace.state_after(Clock(state.clock.epoch, state.clock.update + 1))
     return last

@@ -1,9 +1,10 @@
 """Places in a run. Everything counts from 0, and tuples compare in the order of time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bpviz.nn.arrays import Array
+from bpviz.nn.descent import NO_MEMORY
 
 MAX_EPOCHS = 1_000_000  # bounds the memory of a run that is left training
 
@@ -30,7 +31,8 @@ class Position(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """All that training needs to go on from a clock. Nothing writes to `theta`."""
+    """All that training needs to go on from a clock. Nothing writes to its arrays."""
 
     clock: Clock
     theta: Array
+    memory: Array = field(default_factory=lambda: NO_MEMORY)  # the optimiser's

@@ -29,9 +29,10 @@ class Run:
     @classmethod
     def begin(cls, network: Network, data: Dataset, theta: Array, schedule: Schedule) -> "Run":
         trainer = Trainer(network, data)
-        trainer.load(theta)
+        start = State(Clock(), theta, schedule.initial.rule.fresh_memory(len(theta)))
+        trainer.load(start)
         with np.errstate(all="ignore"):
-            return cls(trainer, schedule, History(theta, trainer.score()))
+            return cls(trainer, schedule, History(start, trainer.score()))
 
     @property
     def network(self) -> Network:
@@ -50,7 +51,7 @@ class Run:
 
     def with_edit(self, edit: Edit) -> "Run":
         """A branch with other weights or data. An edit at an epoch's end counts towards its scores."""
-        self.trainer.load(edit.theta)
+        self.trainer.load(edit.state)
         self.trainer.use(edit.cells)
         with np.errstate(all="ignore"):
             scores = self.trainer.score()
@@ -61,12 +62,12 @@ class Run:
         ):
             raise Refusal("the error would no longer be finite")
         if edit.at == Clock():
-            history = History(edit.theta, scores)
+            history = History(edit.state, scores)
         else:
             history = self.history.until(self.before(edit.at))
-            leg = Leg(edit.at.epoch, State(edit.at, edit.theta))
+            leg = Leg(edit.at.epoch, edit.state)
             if not edit.at.update:
-                leg.scores, leg.checkpoints = [scores], {edit.at.epoch: edit.theta}
+                leg.scores, leg.checkpoints = [scores], {edit.at.epoch: edit.state}
             history.record(leg)
         return replace(self, schedule=self.schedule.with_edit(edit), history=history)
 
@@ -119,10 +120,16 @@ class Run:
         return self.trainer.trace(self.schedule, state)
 
     def train(
-        self, epochs: int, patience: int | None = None, progress: Callable[[int], object] | None = None
+        self,
+        epochs: int,
+        patience: int | None = None,
+        progress: Callable[[int], object] | None = None,
+        start: State | None = None,
     ) -> tuple[Stop, State]:
         """Trains to the end of epoch `epochs`. Gives why it stopped, and the weights that it returns."""
-        state = self.history.nearest(Clock())
+        state = start or self.history.nearest(Clock())
+        if patience and (best := self._spent_at(state.clock, patience)) is not None:
+            return Stop.EARLY, state if state.clock == Clock(best) else self.state_at(Clock(best))
         while True:
             leg = self.work(self.job(state, Clock(epochs), seconds=0.1, patience=patience))
             state = leg.end
@@ -130,5 +137,16 @@ class Run:
                 progress(state.clock.epoch)
             if leg.stop is Stop.EARLY:
                 return leg.stop, self.state_at(Clock(self.history.best_epoch(state.clock.epoch) or 0))
-            if leg.stop is not Stop.OUT_OF_TIME:
+            if leg.stop is Stop.DIVERGED:
                 return leg.stop, self.state_at(Clock(state.clock.epoch))
+            if leg.stop is Stop.ARRIVED:
+                return leg.stop, state
+
+    def _spent_at(self, clock: Clock, patience: int) -> int | None:
+        """The best epoch, if the patience has run out by `clock`, or has sent the run back to there."""
+        history = self.history
+        if (best := history.best_epoch(clock.epoch)) is None:
+            return None
+        last = best + patience
+        went_back = clock == Clock(best) and last <= history.epochs and history.best_epoch(last) == best
+        return best if went_back or last <= clock.epoch else None

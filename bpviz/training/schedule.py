@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from bpviz.data.dataset import Cell
 from bpviz.nn.arrays import Array
-from bpviz.nn.descent import Rule
-from bpviz.training.position import Clock, Position
+from bpviz.nn.descent import NO_MEMORY, Rule
+from bpviz.training.position import Clock, Position, State
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Edit:
     at: Clock
     theta: Array
     cells: tuple[Cell, ...]  # those of earlier edits too
+    memory: Array = field(default_factory=lambda: NO_MEMORY)  # the optimiser's, which an edit leaves alone
+
+    @property
+    def state(self) -> State:
+        return State(self.at, self.theta, self.memory)
 
 
 @dataclass(frozen=True)

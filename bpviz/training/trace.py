@@ -7,6 +7,7 @@ import numpy as np
 from bpviz.nn.arrays import Array, Indices
 from bpviz.nn.descent import Rule
 from bpviz.nn.network import Network
+from bpviz.training.position import Clock, State
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +29,17 @@ class Trace:
     summed_gradient: Array  # Σ ∇E_i
     gradient: Array  # ∇Ẽ
     theta_after: Array
+    memory: Array  # the optimiser's, before and after
+    memory_after: Array
     prediction_after: Array
     errors_after: Array
 
     @property
     def size(self) -> int:
         return len(self.rows)
+
+    def state_after(self, clock: Clock) -> State:
+        return State(clock, self.theta_after, self.memory_after)
 
     def tails(self, layer: int, samples: int | slice) -> Array:
         """What the layer receives, with the constant unit last."""
@@ -61,4 +67,4 @@ class Trace:
 
     def is_finite(self) -> bool:
         values = [*self.a, *self.delta, self.errors, self.gradient, self.theta_after, self.errors_after]
-        return all(np.isfinite(array).all() for array in values)
+        return all(np.isfinite(array).all() for array in (*values, self.memory_after))

@@ -9,7 +9,7 @@ import numpy as np
 from bpviz.data.dataset import Cell, Dataset
 from bpviz.nn.arrays import Array, Indices
 from bpviz.nn.backprop import Layer, Pass, with_one
-from bpviz.nn.descent import Descent, Rule
+from bpviz.nn.descent import NO_MEMORY, Descent, Rule
 from bpviz.nn.draws import Draws, Stream
 from bpviz.nn.network import Network
 from bpviz.training.position import Clock, Position, State
@@ -55,6 +55,7 @@ class Trainer:
     def __init__(self, network: Network, data: Dataset) -> None:
         self.network, self.data = network, data
         self.theta = np.zeros(network.parameters)
+        self._memory = NO_MEMORY
         self._row_count = data.rows
         self._order: tuple[int, int, Draws, Indices] | None = None
         self._edited = lru_cache(maxsize=4)(data.edited)
@@ -77,9 +78,13 @@ class Trainer:
         self._tools: dict[tuple[Rule, int], tuple[Pass, Descent]] = {}
         self._just_scored = False
 
-    def load(self, theta: Array) -> None:
-        self.theta[...] = theta
+    def load(self, state: State) -> None:
+        self.theta[...] = state.theta
+        self._memory = state.memory.copy()
         self._just_scored = False
+
+    def state(self, clock: Clock) -> State:
+        return State(clock, self.theta.copy(), self._memory.copy() if len(self._memory) else NO_MEMORY)
 
     def score(self) -> Scores:
         error, accuracy = self._training.score()
@@ -110,11 +115,11 @@ class Trainer:
 
     def _update(self, rule: Rule, size: int, batches: Iterable[Batch], tap: Tap | None) -> None:
         work, descent = self._tools_for(rule, size)
-        theta, gradient = self.theta, work.gradient
+        theta, gradient, memory = self.theta, work.gradient, self._memory
         for x, y in batches:
             work.forward(x)
             work.backward(x, y)
-            descent.update(theta, gradient)
+            descent.update(theta, gradient, memory)
             if tap:
                 tap(work, x)
         self._just_scored = False
@@ -126,7 +131,7 @@ class Trainer:
         if not self._just_scored:
             work.forward(x)
         work.backward(x, y)
-        descent.update(self.theta, work.gradient)
+        descent.update(self.theta, work.gradient, self._memory)
         self._just_scored = False
         if tap:
             tap(work, x)
@@ -161,7 +166,7 @@ class Trainer:
         """`columns` puts the batch in the order in which it is shown."""
         (x, y), rule, theta = batch, schedule.at(state.clock).rule, state.theta
         work, descent = self._tools_for(rule, len(rows))
-        self.load(theta)
+        self.load(state)
         with np.errstate(all="ignore"):
             work.forward(x)
             work.backward(x, y)
@@ -169,7 +174,7 @@ class Trainer:
             z = [layer.z[:, columns] for layer in work.layers]
             errors = work.error_terms(y).sum(axis=0)[columns]
             summed_gradient = work.gradient.copy()
-            descent.update(self.theta, work.gradient)
+            descent.update(self.theta, work.gradient, self._memory)
             work.forward(x)
             errors_after = work.error_terms(y).sum(axis=0)[columns]
         return Trace(
@@ -188,6 +193,8 @@ class Trainer:
             summed_gradient=summed_gradient,
             gradient=work.gradient.copy(),
             theta_after=self.theta.copy(),
+            memory=state.memory,
+            memory_after=self._memory.copy(),
             prediction_after=work.last.z[:, columns],
             errors_after=errors_after,
         )

@@ -30,7 +30,7 @@ def settled_state(playhead: Playhead) -> State:
         return state
     clock = run.after(state.clock)
     edit = run.schedule.last_edit(clock)
-    return State(clock, edit.theta if edit and edit.at == clock else theta)
+    return edit.state if edit and edit.at == clock else playhead.moment.trace.state_after(clock)
 
 
 def pinned_values(pins: Sequence[Pin], run: Run, state: State) -> Array:

@@ -10,7 +10,7 @@ from bpviz.explain.numbers import show_setting
 from bpviz.files.project import Project
 from bpviz.nn.arrays import Array
 from bpviz.training.conditions import Condition
-from bpviz.training.position import Clock, Position, State
+from bpviz.training.position import Clock, Position
 from bpviz.training.quantity import Name, Quantity
 from bpviz.training.schedule import Change, Edit, Settings
 from bpviz.training.steps import script_for
@@ -31,7 +31,8 @@ def new_gesture() -> int:
 
 
 def _beginning(project: Project, ghost: Ghost | None = None) -> Snapshot:
-    return Snapshot(project, project.begin(), Position(), State(Clock(), project.theta), ghost)
+    bare = replace(project, standing=None)
+    return Snapshot(bare, *(project.standing or bare.resume()), ghost)
 
 
 class Workspace(Playhead):
@@ -159,17 +160,19 @@ class Workspace(Playhead):
         """The batch is worked again from its start to the step on screen, so that all of it follows."""
         self._settle()
         run, position = self.run, self.position
+        memory = self.snapshot.state.memory
         if theta is None:
             theta = self.snapshot.state.theta
         elif self._edits_next_update():
-            position = Position(*run.after(position.clock))
+            position, memory = Position(*run.after(position.clock)), self._trace().memory_after
         position = position._replace(step=min(position.step, script_for(run.network).sample_end))
         clock = position.clock
         every_cell = {cell[:3]: cell for cell in (*run.schedule.cells_at(clock), *cells)}
-        edited = run.with_edit(Edit(clock, theta, tuple(every_cell.values())))
+        edit = Edit(clock, theta, tuple(every_cell.values()), memory)
+        edited = run.with_edit(edit)
         project = replace(self.project, theta=theta, description="") if clock == Clock() else self.project
         self.undo_stack.remember("edit", self.snapshot, gesture or new_gesture())
-        self.snapshot = Snapshot(project, edited, position, State(clock, theta), self.snapshot.ghost)
+        self.snapshot = Snapshot(project, edited, position, edit.state, self.snapshot.ghost)
         self.training, self.goal, self.notice, self.selection.cause = False, None, None, None
         self._changed()
 

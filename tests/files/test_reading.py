@@ -36,7 +36,9 @@ def test_format_1_with_rows():
     assert (project.title, project.description[-9:]) == ("Every key, with rows", "σ output.")
     assert project.network == Network((2, 2, 1), "leaky_relu", "sigmoid", "squared", "frozen")
     assert project.theta.tolist() == [0.3, -0.1, 0.1, 0.2, 0.4, -0.2, 0.5, -0.3, 0.25]
-    assert project.settings == Settings(Rule(0.1, 0.01, "mean", decay_biases=True), batch=2, shuffle=True)
+    assert project.settings == Settings(
+        Rule(0.1, 0.01, "mean", decay_biases=True), batch=2, shuffle=True, momentum=0.5
+    )
     assert (project.init, project.seed, project.patience, project.digits) == ("small", 3, 4, 6)
     data = project.data
     assert (data.x.tolist(), data.y.tolist()) == ([[0.5, -0.2], [1, 0], [-1, 2]], [[1], [0], [1]])

@@ -101,8 +101,11 @@ def refusal(path, raw=None):
         ({"training": {"batch": True}}, "training.batch: must be a whole number"),
         ({"training": {"shuffle": "yes"}}, "training.shuffle: must be true or false"),
         ({"training": {"patience": 3}}, "training.patience: early stopping needs validation rows"),
-        ({"training": {"optimiser": "adam"}}, 'training.optimiser: must be gd, not "adam"'),
-        ({"training": {"penalty": "l1"}}, 'training.penalty: must be l2, not "l1"'),
+        (
+            {"training": {"optimiser": "sgd"}},
+            'training.optimiser: must be one of gd, momentum, adam, not "sgd"',
+        ),
+        ({"training": {"penalty": "l3"}}, 'training.penalty: must be one of l2, l1, not "l3"'),
         ({"view": {"digits": 11}}, "view.digits: must be at most 10, not 11"),
     ],
 )
