@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bpviz.files.examples import EXAMPLES, example_title
-from bpviz.gui import dialogs
+from bpviz.gui import arrangement, dialogs
 from bpviz.gui.command import Command, options, unless
 from bpviz.gui.copying import copy_step
 from bpviz.gui.diagram.canvas import PICKS
@@ -89,8 +89,17 @@ def _run(window: "Window") -> list[Command]:
         lambda: workspace.run.network.hidden, "With no hidden layer there is nothing to send δ back to."
     )
     return [
-        Command("step", "&Run", "Step forward", workspace.step, ("Right", "PgDown")),
-        Command("back", "&Run", "Step back", workspace.step_back, ("Left", "PgUp"), begun),
+        Command("step", "&Run", "Step forward", workspace.step, ("Right",)),
+        Command("back", "&Run", "Step back", workspace.step_back, ("Left",), begun),
+        Command("next", "&Run", "Next, as with a clicker", window.clicker.forward, ("PgDown",)),
+        Command(
+            "previous",
+            "&Run",
+            "Previous, as with a clicker",
+            window.clicker.back,
+            ("PgUp",),
+            lambda: None if window.clicker.guide else begun(),
+        ),
         *(
             Command(
                 f"phase {phase}",
@@ -250,6 +259,7 @@ def _view(window: "Window") -> list[Command]:
             for pane in window.panes
             for name in pane.names
         ),
+        *arrangement.commands(window),
     ]
 
 

@@ -30,7 +30,7 @@ class Menus(QObject):
                 menu.addSeparator()
             action = self.actions[command.name] = QAction(window, checkable=command.checked is not None)
             action.setShortcuts([QKeySequence(key) for key in command.keys])
-            action.setAutoRepeat(command.name in ("step", "back", "undo", "redo"))
+            action.setAutoRepeat(command.name in ("step", "back", "next", "previous", "undo", "redo"))
             action.triggered.connect(lambda _=False, command=command: self._run(command))
             menu.addAction(action)
             window.addAction(action)

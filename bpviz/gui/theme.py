@@ -139,6 +139,7 @@ def style_sheet(t: Theme, em: int) -> str:
     #card {{ background: {t.card}; border: 1px solid {t.border}; border-radius: {radius + 2}px; }}
     #rule {{ background: {t.border}; }}
     #heading {{ color: {t.muted}; font-size: {round(0.86 * em)}px; font-weight: 600; }}
+    #caption {{ font-size: {round(1.15 * em)}px; padding: {pad}px {2 * pad}px; }}
     #muted {{ color: {t.muted}; }}
     QScrollArea, #clear, QSplitter::handle {{ background: transparent; border: 0; }}
     QScrollBar {{ background: transparent; width: 8px; height: 8px; }}

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from bpviz.errors import Refusal
 from bpviz.files.examples import read_example
 from bpviz.files.project import Project
 from bpviz.files.reading import read_project
+from bpviz.gui.arrangement import Arrangement
 from bpviz.gui.breakpoints.page import BreakpointList
 from bpviz.gui.card.formula_card import FormulaCard
 from bpviz.gui.commands import command_table
@@ -32,12 +33,10 @@ from bpviz.gui.plots.fit_plot import FitPlot
 from bpviz.gui.plots.gradient_sizes import GradientSizes
 from bpviz.gui.plots.watch import WatchPlot
 from bpviz.gui.plots.weights_map import WeightsMap
-from bpviz.gui.properties import configure
+from bpviz.gui.presenting.clicker import Clicker
 from bpviz.gui.theme import palette, style_sheet
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
-
-_GAP = 8
 
 
 class Window(QMainWindow):
@@ -73,13 +72,15 @@ class Window(QMainWindow):
                 ),
             ),
         )
+        self.arrangement = Arrangement(self)
+        self.clicker = Clicker(workspace)
         self.menus = Menus(self, command_table(self))
         actions = self.menus.actions
         self.toolbar = Toolbar(workspace, look, actions, self.menus.menus["&File/Examples"])
         self.phase_bar = PhaseBar(workspace, look, [actions[f"phase {phase}"] for phase in range(1, 6)])
         self.side_panel = SidePanel(workspace, look)
         self.footer = Footer(workspace, look)
-        self._assemble()
+        self.arrangement.assemble()
         self.menus.guard_keys(self)
         for view in (self.diagram, self.card):
             view.pointed.connect(self.footer.point)
@@ -109,11 +110,7 @@ class Window(QMainWindow):
         self._open(lambda: read_example(name))
 
     def show_page(self, name: str) -> Page:
-        pane = next(pane for pane in self.panes if name in pane.names)
-        if pane is self.panes[1] and self.panes[0].page.tall:
-            self.panes[0].bring_forward(self.panes[0].names[0])
-        pane.bring_forward(name)
-        return pane.page
+        return self.arrangement.show_page(name)
 
     def refresh(self) -> None:
         project, pins = self.workspace.project, len(self.workspace.selection.pins)
@@ -125,18 +122,8 @@ class Window(QMainWindow):
             self.look.suggest_digits(project.digits)
         # Qt takes [*] for the place of a modified mark, and two of them for the text itself.
         self.setWindowTitle(f"{project.title.replace('[*]', '[*][*]')} – bpviz")
-        for view in (
-            self.toolbar,
-            self.phase_bar,
-            self.side_panel,
-            self.footer,
-            self.diagram,
-            self.card,
-            *self.panes,
-        ):
+        for view in (self.toolbar, self.phase_bar, self.footer, self.arrangement):
             view.refresh()
-
-        self.panes[1].setVisible(not self.panes[0].page.tall)
 
     def _later(self, kinds: dict[str, Callable[[Workspace, Look], Page]]) -> dict[str, Callable[[], Page]]:
         return {name: partial(kind, self.workspace, self.look) for name, kind in kinds.items()}
@@ -156,62 +143,13 @@ class Window(QMainWindow):
         self.menus.refresh()  # at once, since the next key may already be waiting
         self._redraw.start()
 
-    def _assemble(self) -> None:
-        stage = configure(QFrame(), objectName="card")
-        inside = QVBoxLayout(stage)
-        inside.setContentsMargins(1, 1, 1, 1)
-        inside.setSpacing(0)
-        inside.addWidget(self.phase_bar)
-        inside.addWidget(self.diagram, 1)
-        self._middle = _splitter(Qt.Orientation.Vertical, stage, self.card)
-        self._plots = _splitter(Qt.Orientation.Vertical, *self.panes)
-        self._across = _splitter(Qt.Orientation.Horizontal, self._middle, self._plots)
-        self._arranged_by_hand = False
-        for splitter in (self._middle, self._across):
-            splitter.splitterMoved.connect(self._keep_arrangement)
-
-        body = QHBoxLayout()
-        body.setContentsMargins(_GAP, _GAP, _GAP, 4)
-        body.setSpacing(_GAP)
-        body.addWidget(self.side_panel)
-        body.addWidget(self._across, 1)
-        page = QVBoxLayout()
-        page.setContentsMargins(0, 0, 0, 0)
-        page.setSpacing(0)
-        page.addWidget(self.toolbar)
-        page.addLayout(body, 1)
-        page.addWidget(self.footer)
-        self.setCentralWidget(configure(QWidget(), layout=page))
-        self._plots.setSizes([1000, 1060])
-
-    def _keep_arrangement(self) -> None:
-        self._arranged_by_hand = True
-
-    def _arrange(self) -> None:
-        if self._arranged_by_hand:
-            return
-        em = self.look.em
-        width, height = self.width() - self.side_panel.maximumWidth() - 4 * _GAP, self.height() - 7.6 * em
-        plots, card = min(max(23 * em, 0.3 * width), 0.38 * width), min(12.8 * em, 0.42 * height)
-        self._across.setSizes([round(width - plots), round(plots)])
-        self._middle.setSizes([round(height - card), round(card)])
-
     def _restyle(self) -> None:
         self.setFont(text_font(self.look.em))
         self.setPalette(palette(self.look.theme))
         self.setStyleSheet(style_sheet(self.look.theme, self.look.em))
-        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.look.fit_window(self.size())
-        self._arrange()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.driver.close()
-
-
-def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=_GAP, childrenCollapsible=False)
-    for widget in widgets:
-        splitter.addWidget(widget)
-    return splitter

@@ -1,0 +1,1 @@
+"""Giving a lecture: the clicker, the full screen, and values to predict."""
