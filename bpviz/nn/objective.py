@@ -1,4 +1,4 @@
-"""The objective Ẽ as a function of one weight at a time, computed in short pieces.
+"""The objective Ẽ as a function of a few weights at a time, computed in short pieces.
 
 Its methods are generators that pause after each block of rows, so that a caller can stay responsive.
 """
@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bpviz.nn.activations import ACTIVATIONS
 from bpviz.nn.arrays import Array
@@ -22,6 +23,20 @@ _BLOCK_PRODUCTS, _BLOCK_UNIT_VALUES = 4_000_000, 30_000
 _NO_DECAY = Rule()
 
 
+def penalised(network: Network, rule: Rule) -> NDArray[np.bool_]:
+    """Which parameters the penalty counts."""
+    return ~network.is_bias() | (rule.decay_biases and network.bias == "trained")
+
+
+def penalty(rule: Rule, counted: Array) -> float:
+    """(λ/2) θᵀθ, or λ Σ|θ|, of the parameters that it counts."""
+    if not rule.decay:
+        return 0.0
+    with np.errstate(all="ignore"):
+        size = np.abs(counted).sum() if rule.penalty == "l1" else 0.5 * (counted @ counted)
+        return rule.decay * float(size)
+
+
 class Reading(NamedTuple):
     value: float
     sides: list[bytes]  # which rectifiers are on for every row, and the signs under an L1 penalty
@@ -35,7 +50,7 @@ class Objective:
         self._x, self._y, self._rule = x, y, rule
         self._moved = theta.copy()
         self._has_kinks = ACTIVATIONS[network.activation].rectifier
-        self._penalised = ~network.is_bias() | (rule.decay_biases and network.bias == "trained")
+        self._penalised = penalised(network, rule)
         self._block_rows = max(
             min(_BLOCK_PRODUCTS // network.parameters, _BLOCK_UNIT_VALUES // sum(network.sizes)), 1
         )
@@ -44,29 +59,44 @@ class Objective:
 
     def read(self, index: int = 0, offset: float = 0.0) -> Work[Reading]:
         """Ẽ with `offset` added to θ[index], from forward passes alone."""
-        total, sides = 0.0, []
-        moved = float(self.theta[index]) + offset
+        theta, sides = self.theta.copy(), list[bytes]()
+        theta[index] = float(theta[index]) + offset
+        value = yield from self.value_at(theta, sides if self._has_kinks else None)
+        if self._rule.decay and self._rule.penalty == "l1":
+            sides.append(np.sign(theta[self._penalised]).tobytes())
+        return Reading(value, sides)
+
+    def value_at(self, theta: Array, sides: list[bytes] | None = None) -> Work[float]:
+        """Ẽ at any weights. `sides` collects which rectifiers are on."""
+        total = 0.0
         for work, x, y in self._blocks():
-            self._moved[index] = moved
+            self._moved[...] = theta  # each time, since another reading may run during the pause
             with np.errstate(all="ignore"):
                 work.forward(x)
                 total += float(work.error_terms(y).sum())
-            self._moved[index] = self.theta[index]  # another reading may run during the pause
-            if self._has_kinks:
+            if sides is not None:
                 sides += [np.packbits(layer.a > 0).tobytes() for layer in work.hidden]
             yield
         if self._rule.reduction == "mean":
             total /= len(self._x)
-        if self._rule.decay and self._rule.penalty == "l1":
-            signs = np.sign(self.theta)
-            signs[index] = np.sign(moved)
-            sides.append(signs[self._penalised].tobytes())
-        return Reading(total + self._penalty(index, moved), sides)
+        return total + penalty(self._rule, theta[self._penalised]) if self._rule.decay else total
+
+    def predictions(self) -> Work[Array]:
+        """ŷ, a row for each row of x."""
+        parts = []
+        for work, x, _ in self._blocks():
+            self._moved[...] = self.theta
+            with np.errstate(all="ignore"):
+                work.forward(x)
+            parts.append(work.last.z.T.copy())
+            yield
+        return np.concatenate(parts)
 
     def gradient(self) -> Work[Array]:
         """∇Ẽ, by the backward pass and the update rule that training uses."""
         total, rows = np.zeros_like(self.theta), len(self._x)
         for work, x, y in self._blocks():
+            self._moved[...] = self.theta
             with np.errstate(all="ignore"):
                 work.forward(x)
                 work.backward(x, y)
@@ -75,17 +105,6 @@ class Objective:
         with np.errstate(all="ignore"):
             Descent(self.network, self._rule, rows, rows).complete(self.theta, total)
         return total
-
-    def _penalty(self, index: int, moved: float) -> float:
-        """(λ/2) θᵀθ, or λ Σ|θ|"""
-        if not self._rule.decay:
-            return 0.0
-        theta = self.theta.copy()
-        theta[index] = moved
-        theta = theta[self._penalised]
-        with np.errstate(all="ignore"):
-            size = np.abs(theta).sum() if self._rule.penalty == "l1" else 0.5 * (theta @ theta)
-            return self._rule.decay * float(size)
 
     def _blocks(self) -> Iterator[tuple[Pass, Array, Array]]:
         for start in range(0, len(self._x), self._block_rows):

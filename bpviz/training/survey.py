@@ -21,6 +21,7 @@ WHOLE_RUN = (0.0, math.inf)
 POINTS = 256
 _NEVER = Clock(MAX_EPOCHS + 1)
 _CHEAP_EPOCH = 2_000_000  # multiplications; a replay cannot pause while it scores an epoch's end
+_QUICK_SCORE = 20_000_000  # multiplications, with a hundred for each activation
 
 
 class Point(NamedTuple):
@@ -30,8 +31,10 @@ class Point(NamedTuple):
 
 
 class Survey:
-    def __init__(self, run: Run, measure: Measure) -> None:
-        self.run, self._measure = run, measure
+    def __init__(self, run: Run, measure: Measure, sparing: bool = False) -> None:
+        """`sparing` is for a measure that passes over every row within an epoch, but not at its end:
+        where that is slow, the survey keeps to stored epochs."""
+        self.run, self._measure, self._sparing = run, measure, sparing
         self.end = self._present = Clock()
         self._points: dict[Clock, Point] = {}
         self._grid: list[Clock] = []
@@ -58,11 +61,13 @@ class Survey:
             self._points = {clock: point for clock, point in self._points.items() if clock < fork}
             self.run, self._replayed, self.end = run, None, self.end if self.end < fork else Clock()
         latest = run.history.nearest(_NEVER)
+        if spares := self._sparing and is_slow_to_score(run):
+            present, latest = (_stored_epoch(run, state) for state in (present, latest))
         self._present, self.end = present.clock, max(self.end, present.clock, latest.clock)
         self._take(present)
         if latest.clock == self.end:
             self._take(latest)
-        self._grid = _grid(run, self.end, span)
+        self._grid = [clock for clock in _grid(run, self.end, span) if not (spares and clock.update)]
         self._thin()
         missing = (clock for clock in self._grid if clock not in self._points)
         self._missing = sorted(missing, key=self._urgency, reverse=True)
@@ -106,6 +111,18 @@ class Survey:
             if cell < 0 or grid[cell] in points or cell in covered:
                 del points[clock]
             covered.add(cell)
+
+
+def is_slow_to_score(run: Run) -> bool:
+    """Whether a forward pass over the training rows takes more than a few milliseconds."""
+    return run.data.rows * (run.network.parameters + 100 * sum(run.network.sizes[1:])) > _QUICK_SCORE
+
+
+def _stored_epoch(run: Run, state: State) -> State:
+    if not state.clock.update and state.clock.epoch <= run.history.epochs:
+        return state
+    every = run.history.checkpoint_every
+    return run.history.nearest(Clock(min(state.clock.epoch, run.history.epochs) // every * every))
 
 
 def _grid(run: Run, end: Clock, span: Span) -> list[Clock]:

@@ -63,8 +63,12 @@ class OverTime(Page):
     def caption_lines(self, moment: Entry) -> list[list[Entry]]:
         return [[moment]]
 
-    def measure_with(self, measure: Measure | None) -> None:
-        self.survey = Survey(self._workspace.run, measure) if measure else None
+    def show_values(self, point: Point, values: Array) -> None:
+        """Those under the pointer, or else the present ones."""
+        self.key.show_values([show(value, self._look.digits, narrow=True) for value in values.tolist()])
+
+    def measure_with(self, measure: Measure | None, sparing: bool = False) -> None:
+        self.survey = Survey(self._workspace.run, measure, sparing) if measure else None
         self._points, self._followed = [], None
 
     def show_curves(self, curves: list[Curve]) -> None:
@@ -166,7 +170,7 @@ class OverTime(Page):
         look, pointer = self._look, self.plot.pointer_in_data()
         point = self._nearest(pointer) if pointer is not None else self.survey.present
         values = point.values * [curve.sign for curve in self.curves]
-        self.key.show_values([show(value, look.digits, narrow=True) for value in values.tolist()])
+        self.show_values(point, values)
         colour = look.theme.muted if pointer is None else look.theme.accent
         self.caption.show_lines(self.caption_lines(Entry(_moment_name(point.clock), colour)))
         self._markers.setData(
