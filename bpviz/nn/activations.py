@@ -77,8 +77,8 @@ def _identity_derivative(a: Array, z: Array, out: Array) -> None:
 
 def softmax(a: Array, out: Array) -> None:
     """e^a / Σ e^a down each column. Taking the largest a away first changes nothing and cannot overflow."""
-    np.exp(np.subtract(a, a.max(axis=0), out), out)
-    out /= out.sum(axis=0)
+    np.exp(np.subtract(a, a.max(axis=-2, keepdims=True), out), out)
+    out /= out.sum(axis=-2, keepdims=True)
 
 
 ACTIVATIONS = {

@@ -8,9 +8,11 @@ unit 1, which is the last row of what a layer receives. With j → l → k from 
     3  Backpropagate  δ_l = f′(a_l) Σ_k θ_lk δ_k
     4  Gradients      ∂E/∂θ_jl = δ_l z_j
 
-Phase 5, the update, is in descent.py. `A.dot(B, C)` and `np.multiply(A, B, C)` write their result into C.
+Phase 5, the update, is in descent.py. `dot(A, B, C)` and `np.multiply(A, B, C)` write their result into C.
+A sweep gives θ a row for each of many models. Every array then has that axis in front, and no line changes.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -25,13 +27,14 @@ class Layer:
     """One layer's weights and the values that a pass leaves at its units."""
 
     def __init__(self, theta: Array, gradient: Array, samples: int) -> None:
-        shape = (len(theta), samples)
+        *models, units, _ = theta.shape
+        shape = (*models, units, samples)
         self.theta = theta  # theta[l, j] is θ_jl
-        self.theta_back = theta[:, :-1].T  # the same edges backward; no δ flows to the constant unit
+        self.theta_back = theta[..., :-1].mT  # the same edges backward; no δ flows to the constant unit
         self.gradient = gradient  # ∂E/∂θ, summed over the samples
         self.a = np.empty(shape)
-        self.z_and_one = np.ones((len(theta) + 1, samples))
-        self.z = self.z_and_one[:-1]
+        self.z_and_one = np.ones((*models, units + 1, samples))
+        self.z = self.z_and_one[..., :-1, :]
         self.slope = np.empty(shape)  # f′(a)
         self.returned = np.empty(shape)  # Σ_k θ_lk δ_k
         self.delta = np.empty(shape)  # ∂E/∂a
@@ -52,16 +55,18 @@ class Pass:
         self._backward_pairs = list(pairwise(self.layers))[::-1]
         self._activation = ACTIVATIONS[network.activation]
         self._output = OUTPUTS[network.output, network.loss]
+        # The same product. `matmul` takes a stack of matrices, and `dot` is quicker to call for one.
+        self._dot: Callable[..., object] = np.ndarray.dot if theta.ndim == 1 else np.matmul
 
     def forward(self, x_and_one: Array) -> None:
-        f = self._activation.function
+        dot, f = self._dot, self._activation.function
         z = x_and_one
         for layer in self.hidden:
-            layer.theta.dot(z, layer.a)  # a_l = Σ_j θ_jl z_j
+            dot(layer.theta, z, layer.a)  # a_l = Σ_j θ_jl z_j
             f(layer.a, layer.z)  # z_l = f(a_l)
             z = layer.z_and_one
         last = self.last
-        last.theta.dot(z, last.a)
+        dot(last.theta, z, last.a)
         self._output.function(last.a, last.z)  # ŷ
 
     def error_terms(self, y: Array) -> Array:
@@ -69,7 +74,7 @@ class Pass:
         return self._output.error_terms(self.last.a, self.last.z, y)
 
     def backward(self, x_and_one: Array, y: Array) -> None:
-        last = self.last
+        dot, last = self._dot, self.last
         np.subtract(last.z, y, last.delta)  # δ_k = ŷ_k − y_k
         if self._output.derivative is not None:
             self._output.derivative(last.a, last.z, last.slope)
@@ -77,13 +82,13 @@ class Pass:
 
         f_prime = self._activation.derivative
         for layer, ahead in self._backward_pairs:
-            ahead.theta_back.dot(ahead.delta, layer.returned)  # Σ_k θ_lk δ_k
+            dot(ahead.theta_back, ahead.delta, layer.returned)  # Σ_k θ_lk δ_k
             f_prime(layer.a, layer.z, layer.slope)
             np.multiply(layer.slope, layer.returned, layer.delta)  # δ_l = f′(a_l) Σ_k θ_lk δ_k
 
         z = x_and_one
         for layer in self.layers:
-            layer.delta.dot(z.T, layer.gradient)  # ∂E/∂θ_jl = δ_l z_j, summed over the samples
+            dot(layer.delta, z.mT, layer.gradient)  # ∂E/∂θ_jl = δ_l z_j, summed over the samples
             z = layer.z_and_one
 
 

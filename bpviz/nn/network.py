@@ -52,19 +52,19 @@ class Network:
         return self.sizes[layer] + (self.bias == "trained")
 
     def matrices(self, theta: Array) -> list[Array]:
-        """Views of θ, one a layer: a row for each unit, with its bias last."""
+        """Views of θ, one a layer: a row for each unit, with its bias last. Leading axes stay."""
         views, start = [], 0
         for tails, heads in pairwise(self.sizes):
             stop = start + heads * (tails + 1)
-            views.append(theta[start:stop].reshape(heads, tails + 1))
+            views.append(theta[..., start:stop].reshape(*theta.shape[:-1], heads, tails + 1))
             start = stop
         return views
 
     def weights(self, theta: Array) -> list[Array]:
-        return [matrix[:, :-1] for matrix in self.matrices(theta)]
+        return [matrix[..., :-1] for matrix in self.matrices(theta)]
 
     def biases(self, theta: Array) -> list[Array]:
-        return [matrix[:, -1] for matrix in self.matrices(theta)]
+        return [matrix[..., -1] for matrix in self.matrices(theta)]
 
     def is_bias(self) -> NDArray[np.bool_]:
         marks = np.zeros(self.parameters)

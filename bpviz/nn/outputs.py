@@ -33,8 +33,8 @@ def _bernoulli(a: Array, prediction: Array, y: Array) -> Array:
 
 def _categorical(a: Array, prediction: Array, y: Array) -> Array:
     """−y ln ŷ, from a: −ln ŷ_k = ln Σ e^a − a_k."""
-    shifted = a - a.max(axis=0)
-    terms: Array = y * (np.logaddexp.reduce(shifted, axis=0) - shifted)
+    shifted = a - a.max(axis=-2, keepdims=True)
+    terms: Array = y * (np.logaddexp.reduce(shifted, axis=-2, keepdims=True) - shifted)
     return terms
 
 

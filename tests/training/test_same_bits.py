@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from bpviz.nn.descent import Rule
 from bpviz.nn.network import Network
-from bpviz.training import history, worker
+from bpviz.training import history, pipe
 from bpviz.training.legs import Stop
 from bpviz.training.position import Clock, Position, State
 from bpviz.training.run import Run
@@ -120,17 +120,17 @@ def test_the_training_process_gives_the_same_bits_and_ends_with_its_input():
         run = problems.begin(Network(sizes), 3, 50, plan, validation_rows=5)
         run = run.branch(Change(Position(2, 0, 0, 1), replace(plan, rule=Rule(0.003), batch=7)))
         middle = again(run).state_at(Clock(4, 2))
-        requests += worker.frame(((run.network, run.data), run.job(run.state_at(Clock()), middle.clock)))
-        requests += worker.frame((None, run.job(middle, END)))
+        requests += pipe.frame(((run.network, run.data), run.job(run.state_at(Clock()), middle.clock)))
+        requests += pipe.frame((None, run.job(middle, END)))
         cases.append(run)
-    process = subprocess.run(worker.command(), input=requests, capture_output=True, timeout=60)
+    process = subprocess.run(pipe.command("training"), input=requests, capture_output=True, timeout=60)
     assert (process.returncode, process.stderr) == (0, b"")
 
     replies = io.BytesIO(process.stdout)
     for run in cases:
         expected = stepped(run)
         for goal in (Clock(4, 2), END):
-            leg = pickle.loads(replies.read(*worker.HEADER.unpack(replies.read(worker.HEADER.size))))
+            leg = pickle.loads(replies.read(*pipe.HEADER.unpack(replies.read(pipe.HEADER.size))))
             run.history.record(leg)
             assert leg.end.theta.tobytes() == expected[goal]
         assert run.history.scores.tobytes() == trained_scores(run)

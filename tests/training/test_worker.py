@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from bpviz.nn.network import Network
-from bpviz.training import worker
+from bpviz.training import pipe
 from bpviz.training.position import Clock
 from tests.nn import problems
 
@@ -13,18 +13,20 @@ from tests.nn import problems
 @pytest.fixture
 def request_bytes():
     run = problems.begin(Network((1, 1)))
-    return worker.frame(((run.network, run.data), run.job(run.state_at(Clock()), Clock(1))))
+    return pipe.frame(((run.network, run.data), run.job(run.state_at(Clock()), Clock(1))))
 
 
 @pytest.mark.parametrize("length", [3, 50])
 def test_it_ends_quietly_in_the_middle_of_a_request(request_bytes, length):
-    process = subprocess.run(worker.command(), input=request_bytes[:length], capture_output=True, timeout=60)
+    process = subprocess.run(
+        pipe.command("training"), input=request_bytes[:length], capture_output=True, timeout=60
+    )
     assert (process.returncode, process.stdout, process.stderr) == (0, b"", b"")
 
 
 def test_it_ends_quietly_when_nobody_takes_its_answer(request_bytes):
-    pipe = subprocess.PIPE
-    with subprocess.Popen(worker.command(), stdin=pipe, stdout=pipe, stderr=pipe) as process:
+    piped = subprocess.PIPE
+    with subprocess.Popen(pipe.command("training"), stdin=piped, stdout=piped, stderr=piped) as process:
         process.stdout.close()
         process.stdin.write(request_bytes)
         process.stdin.close()

@@ -1,0 +1,64 @@
+"""Work in another process: requests go to its standard input, and replies come from its standard output.
+
+Small NumPy calls in a thread would starve the painter of the GIL, hence a process. It ends when the window
+does, since its pipes close. Only that window holds them, so they can carry pickles.
+"""
+
+import os
+import pickle
+import signal
+import struct
+import sys
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any, BinaryIO
+
+from threadpoolctl import threadpool_limits
+
+HEADER = struct.Struct("<Q")
+
+# Each module has `replies(requests)`. Long work replies often, which is how it learns that nobody listens.
+SERVICES = {"training": "bpviz.training.worker", "sweep": "bpviz.training.sweeper"}
+
+
+def command(service: str) -> list[str]:
+    """Starts the process with this one's import path, so it runs this bpviz and none of the user's script."""
+    start = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve({service!r})"
+    return [sys.executable, "-c", start, *sys.path]
+
+
+def serve(service: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is the window's to handle
+    replies = import_module(SERVICES[service]).replies
+    threadpool_limits(1)  # only reaches a BLAS that is loaded, hence after the import
+    for reply in replies(_messages(sys.stdin.buffer)):
+        try:
+            sys.stdout.buffer.write(frame(reply))
+            sys.stdout.buffer.flush()
+        except OSError:  # the window has gone; an ordinary exit would try to flush again, and complain
+            os._exit(0)
+
+
+def frame(message: object) -> bytes:
+    payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return HEADER.pack(len(payload)) + payload
+
+
+def take_messages(received: bytearray) -> Iterator[Any]:
+    """Removes each whole message from the front, and leaves one that is still arriving."""
+    while len(received) >= HEADER.size:
+        end = HEADER.size + HEADER.unpack_from(received)[0]
+        if len(received) < end:
+            return
+        message = pickle.loads(received[HEADER.size : end])
+        del received[:end]
+        yield message
+
+
+def _messages(stream: BinaryIO) -> Iterator[Any]:
+    """Until the stream ends, which may be in the middle of one."""
+    while len(header := stream.read(HEADER.size)) == HEADER.size:
+        (size,) = HEADER.unpack(header)
+        if len(payload := stream.read(size)) < size:
+            return
+        yield pickle.loads(payload)
