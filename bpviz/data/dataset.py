@@ -46,6 +46,9 @@ class Dataset:
     input_names: tuple[str, ...] = ()
     scaling: Scaling | None = None  # of the inputs
     threshold: float = 0.5  # with one output, what separates the two classes
+    target_names: tuple[str, ...] = ()  # of a table's target columns; classes have one between them
+    target_scaling: Scaling | None = None  # of regression targets
+    picture: tuple[int, int] | None = None  # rows and columns, where the inputs are an image's pixels
 
     @property
     def rows(self) -> int:
@@ -57,6 +60,14 @@ class Dataset:
 
     def sample(self, row: int, held_out: bool = False) -> tuple[Array, Array]:
         return (self.x_validation[row], self.y_validation[row]) if held_out else (self.x[row], self.y[row])
+
+    def unscaled_inputs(self, x: Array) -> Array:
+        """In the file's units."""
+        return self.scaling.undo(x) if self.scaling else x
+
+    def unscaled_targets(self, y: Array) -> Array:
+        """Targets or predictions, in the file's units."""
+        return self.target_scaling.undo(y) if self.target_scaling else y
 
     def edited(self, cells: tuple[Cell, ...]) -> "Dataset":
         arrays: dict[str, Any] = {cell.array: getattr(self, cell.array).copy() for cell in cells}

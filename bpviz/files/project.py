@@ -8,6 +8,7 @@ import numpy as np
 
 from bpviz.data.builtin import MAX_ROWS, Recipe
 from bpviz.data.dataset import Dataset
+from bpviz.data.table import TableRecipe
 from bpviz.errors import Refusal
 from bpviz.nn.arrays import Array
 from bpviz.nn.network import Network
@@ -44,7 +45,7 @@ class Project:
     description: str
     network: Network
     data: Dataset
-    recipe: Recipe | None  # None for rows given in the file
+    recipe: Recipe | None  # of built-in data
     theta: Array  # the initial weights
     init: str
     seed: int
@@ -52,6 +53,7 @@ class Project:
     patience: int | None
     digits: int | None = None
     standing: Standing | None = None  # where a saved project's run stood
+    table: TableRecipe | None = None  # what `data` was made from, if not from a `recipe`
 
     def resume(self) -> Standing:
         """Where the next update is, or is under way. `theta` is only where the run began."""
@@ -64,8 +66,9 @@ class Project:
         """A fresh run. Refuses a project whose parts do not fit together."""
         output, loss = self.network.output, self.network.loss
         if mismatch := output_mismatch(output, loss, self.data):
-            if self.recipe and mismatch.startswith("data."):  # the file has no rows to point at
-                targets = f"the targets of {self.recipe.name}"
+            source = self.recipe or (self.table.table if self.table else None)
+            if source and mismatch.startswith("data."):  # the file has no rows to point at
+                targets = f"the targets of {source.name}"
                 mismatch = f"network.output: {output} with cross-entropy does not suit {targets}"
             raise Refusal(mismatch)
         if self.patience and not self.data.has_validation:

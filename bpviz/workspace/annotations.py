@@ -66,6 +66,15 @@ def _describe(project: Project) -> list[str]:
             f"data seed {recipe.seed}",
             "standardised" if recipe.standardise else "not standardised",
         ]
+    if table := project.table:
+        data = [
+            "predicting " + ", ".join(project.data.target_names),
+            table.task,
+            f"{network.inputs:,} input{'s' * (network.inputs != 1)}",
+            f"{table.validation:.0%} validation",
+            f"data seed {table.seed}",
+            "standardised" if table.standardise else "not standardised",
+        ]
     return [
         *data,
         "M = " + ", ".join(map(str, network.hidden)) if network.hidden else "no hidden layer",

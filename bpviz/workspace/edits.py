@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bpviz.data.builtin import BUILTINS, Recipe, make
 from bpviz.data.dataset import Dataset, from_rows
+from bpviz.data.table import TableRecipe, make_from_table
 from bpviz.files.project import Project, check_size, output_mismatch
 from bpviz.nn.initial import draw_weights
 from bpviz.nn.network import Network
@@ -48,7 +49,16 @@ def with_recipe(project: Project, recipe: Recipe) -> Project:
         network = replace(network, output=builtin.usual_output, loss=usual_loss(builtin.usual_output))
     if project.recipe is None or project.recipe.name != recipe.name:
         project = replace(project, title=f"Data: {recipe.name}")
-    return _fitted(replace(project, recipe=recipe), network, make(recipe, network.output))
+    return _fitted(replace(project, recipe=recipe, table=None), network, make(recipe, network.output))
+
+
+def with_table(project: Project, table: TableRecipe) -> Project:
+    """Another kind of target brings the output that suits it."""
+    network, output = project.network, table.usual_output
+    if project.table is None or project.table.usual_output != output:
+        network = replace(network, output=output, loss=usual_loss(output))
+    data = make_from_table(table, network.output)
+    return _fitted(replace(project, recipe=None, table=table), network, data)
 
 
 def with_new_weights(project: Project) -> Project:
@@ -63,8 +73,10 @@ def with_init(project: Project, init: str) -> Project:
 
 def _data_for(project: Project, output: str) -> Dataset:
     data = project.data
+    reshaped = len(data.classes) == 2 and (output == "softmax") != (project.network.output == "softmax")
+    if project.table:
+        return make_from_table(project.table, output) if reshaped else data
     if project.recipe:
-        reshaped = len(data.classes) == 2 and (output == "softmax") != (project.network.output == "softmax")
         return make(project.recipe, output) if reshaped else data
     return from_rows(data.x, data.y, data.x_validation, data.y_validation, output)
 

@@ -1,0 +1,159 @@
+"""A table as it was read, and the choices that make a data set of it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bpviz.data.dataset import Dataset, Scaling
+from bpviz.data.split import split
+from bpviz.errors import Refusal
+from bpviz.nn.arrays import Array, Indices
+
+Role = Literal["input", "target", "ignored"]
+Kind = Literal["number", "category", "text", "date"]  # the last two cannot be used
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind  # as it was read
+    values: Array  # numbers, or places in `words`; NaN where a cell is missing
+    words: tuple[str, ...] = ()  # sorted
+    aside: str = ""  # why it is ignored unless the user asks for it
+    stray: str = ""  # the place and text of a word among its numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    remarks: tuple[str, ...] = ()  # how the file was read
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+
+@dataclass(frozen=True)
+class TableRecipe:
+    """With a role and a kind for each column. A target of categories makes the task classification."""
+
+    table: Table
+    roles: tuple[Role, ...]
+    kinds: tuple[Kind, ...]
+    validation: float = 0.3
+    seed: int = 0
+    standardise: bool = True
+
+    def having(self, role: Role) -> list[int]:
+        return [index for index, each in enumerate(self.roles) if each == role]
+
+    @property
+    def task(self) -> str:
+        classes = any(self.kinds[index] == "category" for index in self.having("target"))
+        return "classification" if classes else "regression"
+
+    @cached_property
+    def kept(self) -> NDArray[np.bool_]:
+        """Whether each row has a value in every column that is used."""
+        kept = np.ones(self.table.rows, dtype=bool)
+        for index in self.having("input") + self.having("target"):
+            kept &= ~np.isnan(self.table.columns[index].values)
+        return kept
+
+    @property
+    def rows(self) -> int:
+        return int(self.kept.sum())
+
+    def values(self, index: int) -> Array:
+        return self.table.columns[index].values[self.kept]
+
+    def categories(self, index: int) -> tuple[str, ...]:
+        """Those among the kept rows, in order."""
+        words, present = self.table.columns[index].words, np.unique(self.values(index))
+        return tuple(
+            words[int(value)] if words else f"{value + 0:.15g}" for value in present[~np.isnan(present)]
+        )
+
+    def width(self, index: int) -> int:
+        """How many inputs a column makes."""
+        return len(np.unique(self.values(index))) if self.kinds[index] == "category" else 1
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        if self.task == "regression":
+            return ()
+        (target,) = self.having("target")
+        column = self.table.columns[target]
+        return tuple(name if column.words else f"{column.name} = {name}" for name in self.categories(target))
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        names: list[str] = []
+        for index in self.having("input"):
+            name = self.table.columns[index].name
+            is_number = self.kinds[index] == "number"
+            names += [name] if is_number else [f"{name} = {each}" for each in self.categories(index)]
+        return tuple(names)
+
+    @property
+    def usual_output(self) -> str:
+        return {0: "linear", 2: "sigmoid"}.get(len(self.classes), "softmax")
+
+    def labels(self, index: int) -> Indices:
+        return np.unique(self.values(index), return_inverse=True)[1]
+
+
+def usual_alpha(training_rows: int) -> float:
+    """An epoch takes a step for each row, so a long table takes shorter ones."""
+    return min(0.05, 5 / training_rows)
+
+
+def make_from_table(recipe: TableRecipe, output: str) -> Dataset:
+    """Two classes share one output, except under softmax, which needs one for each."""
+    inputs, targets, classes = recipe.having("input"), recipe.having("target"), recipe.classes
+    labels = recipe.labels(targets[0]) if classes else np.zeros(recipe.rows, dtype=np.intp)
+    training, validation = split(labels, recipe.validation, recipe.seed)
+    x, scaling = _numbers(recipe, inputs, training)
+    y, target_scaling = _numbers(recipe, targets, training)
+    if len(classes) == 2 and output != "softmax":
+        y = y[:, 1:]
+    return Dataset(
+        x[training],
+        y[training],
+        x[validation],
+        y[validation],
+        classes,
+        recipe.input_names,
+        scaling,
+        target_names=tuple(recipe.table.columns[index].name for index in targets),
+        target_scaling=target_scaling,
+    )
+
+
+def _numbers(recipe: TableRecipe, columns: list[int], training: Indices) -> tuple[Array, Scaling | None]:
+    """The columns side by side. A category is 0 or 1, and is never scaled."""
+    owners = np.repeat(columns, [recipe.width(index) for index in columns])
+    rows = np.zeros((recipe.rows, len(owners)))
+    for index, first in zip(columns, np.searchsorted(owners, columns), strict=True):
+        if recipe.kinds[index] == "number":
+            rows[:, first] = recipe.values(index)
+        else:
+            rows[np.arange(len(rows)), first + recipe.labels(index)] = 1.0
+    is_number = np.array([recipe.kinds[index] == "number" for index in owners])
+    if not (recipe.standardise and is_number.any()):
+        return rows, None
+    with np.errstate(all="ignore"):
+        fit = Scaling.fit(rows[training])
+        scaling = replace(
+            fit, mean=np.where(is_number, fit.mean, 0.0), deviation=np.where(is_number, fit.deviation, 1.0)
+        )
+        rows = scaling.apply(rows)
+    if len(extreme := np.flatnonzero(~(np.isfinite(rows).all(axis=0) & np.isfinite(scaling.deviation)))):
+        raise Refusal(
+            f"column {owners[extreme[0]] + 1}: its numbers are too large or too small to standardise"
+        )
+    return rows, scaling
