@@ -69,6 +69,12 @@ def check_window_system() -> None:
         raise Refusal(f"The window needs system libraries that are not installed.\n{install_advice(missing)}")
 
 
+def check_drawing() -> None:
+    """The same for drawing into a file, which needs Qt's own libraries but no display."""
+    if sys.platform == "linux" and (missing := missing_libraries(["offscreen"])):
+        raise Refusal(f"Drawing needs system libraries that are not installed.\n{install_advice(missing)}")
+
+
 def platform_plugins(environment: Mapping[str, str]) -> list[str]:
     """The platform plugins that Qt would try, in order. Empty if there is no display."""
     if chosen := environment.get("QT_QPA_PLATFORM"):

@@ -15,6 +15,7 @@ class Stream(IntEnum):
     POINTS = 3
     NOISE = 4
     SPLIT = 5
+    VARIANTS = 6
 
 
 class Draws:
