@@ -31,8 +31,12 @@ class Rule:
     momentum: float = 0.9  # μ
 
     def decay_per_update(self, batch: int, training_rows: int) -> float:
-        """The factor of θ in ∇Ẽ. Under `sum` each batch carries its share of the penalty."""
-        return self.decay * (batch / training_rows if self.reduction == "sum" else 1.0)
+        """The factor of θ in ∇Ẽ."""
+        return self.decay * self.share(batch, training_rows)
+
+    def share(self, batch: int, training_rows: int) -> float:
+        """Under `sum` each batch carries its share of the penalty."""
+        return batch / training_rows if self.reduction == "sum" else 1.0
 
     def fresh_memory(self, parameters: int) -> Array:
         """The optimiser's state at the start: nothing, the velocity v, or Adam's m, v and t end to end."""
@@ -52,18 +56,20 @@ def adam_corrected(memory: Array) -> tuple[Array, Array]:
 
 
 class Descent:
-    """The update for batches of one size."""
+    """The update for batches of one size. For many models, `decays` is a column with the λ of each."""
 
-    def __init__(self, network: Network, rule: Rule, batch: int, training_rows: int) -> None:
+    def __init__(
+        self, network: Network, rule: Rule, batch: int, training_rows: int, decays: Array | None = None
+    ) -> None:
         is_bias = network.is_bias()
         self._alpha, self._mu = np.array(rule.alpha), np.array(rule.momentum)
         self._divisor = np.array(float(batch)) if rule.reduction == "mean" and batch > 1 else None
-        factor = rule.decay_per_update(batch, training_rows)
-        self._decay = factor * (~is_bias | rule.decay_biases) if factor else None
+        factor = (rule.decay if decays is None else decays) * rule.share(batch, training_rows)
+        self._decay = factor * (~is_bias | rule.decay_biases) if np.any(factor) else None
         self._is_l1 = rule.penalty == "l1"
         self._fixed = None if network.bias == "trained" else np.flatnonzero(is_bias)
         self._optimiser = {"gd": None, "momentum": self._momentum, "adam": self._adam}[rule.optimiser]
-        self._scratch = np.empty(network.parameters)
+        self._scratch = np.empty(network.parameters if decays is None else (len(decays), network.parameters))
 
     def complete(self, theta: Array, gradient: Array) -> None:
         """Turns `gradient` from Σ ∇E_i into ∇Ẽ, in place."""
