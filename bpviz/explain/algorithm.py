@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bpviz.explain.markup import Row
 from bpviz.explain.notation import Notation
+from bpviz.explain.optimisers import RULES
 from bpviz.explain.shorthand import written
 from bpviz.nn.descent import Rule
 from bpviz.nn.network import Network
@@ -54,6 +55,7 @@ def listing(notation: Notation, rule: Rule, batch: int, rows: int) -> Listing:
             ("update after all samples", batch == rows),
             ("sum the gradients", rule.reduction == "sum"),
             ("set λ to 0", not rule.decay),
+            ("choose plain descent", rule.optimiser == "gd"),
         )
         if not is_met
     ]
@@ -134,7 +136,7 @@ def _in_deltas(network: Network, rule: Rule, batched: bool) -> list[list[Line]]:
     """The lines of each of the five steps."""
     slope = " f′(a_k)" * _has_output_slope(network)
     gradient = (_INNER_GRADIENT, _OUTER_GRADIENT)
-    step = _descent("θ_jl", "G_jl" if batched else "∂E_i/∂θ_jl", rule, batched)
+    update = _update("θ", "_jl", "G_jl" if batched else "∂E_i/∂θ_jl", rule, batched)
     return [
         [
             _line(2, 'a_l = ∑_j θ_jl z_j"   layer by layer"', _HIDDEN_SUM, _OUTPUT_SUM),
@@ -147,7 +149,7 @@ def _in_deltas(network: Network, rule: Rule, batched: bool) -> list[list[Line]]:
             _line(2, "∂E_i/∂θ_jl = δ_l z_j", *gradient),
             *[_line(2, "G_jl ← G_jl + δ_l z_j", *gradient)] * batched,
         ],
-        [_line(2, step, _INNER_UPDATE, _OUTER_UPDATE), *_about_biases(network, rule, False)],
+        [*update, *_about_biases(network, rule, False)],
     ]
 
 
@@ -155,7 +157,7 @@ def _in_matrices(network: Network, rule: Rule, batched: bool) -> list[list[Line]
     last, bias = f"^[{network.depth}]", " + b^[l]" * (network.bias != "none")
     miss = f"(y − ŷ) ⊙ g′(z{last})" if _has_output_slope(network) else "y − ŷ"
     gradient = (_INNER_GRADIENT, _OUTER_GRADIENT)
-    step = _descent("W^[l]", "G^[l]" if batched else "∇W^[l]", rule, batched)
+    update = _update("W", "^[l]", "G^[l]" if batched else "∇W^[l]", rule, batched)
     return [
         [
             _line(2, f'z^[l] = W^[l] a^[l−1]{bias}",  "a^[0] = x', _HIDDEN_SUM, _OUTPUT_SUM),
@@ -169,7 +171,7 @@ def _in_matrices(network: Network, rule: Rule, batched: bool) -> list[list[Line]
             *[_line(2, "∇b^[l] = −e^[l]", *gradient)] * (network.bias == "trained"),
             *[_line(2, "G^[l] ← G^[l] + ∇W^[l]", *gradient)] * batched,
         ],
-        [_line(2, step, _INNER_UPDATE, _OUTER_UPDATE), *_about_biases(network, rule, True)],
+        [*update, *_about_biases(network, rule, True)],
     ]
 
 
@@ -191,12 +193,19 @@ def _error(network: Network, matrix: bool) -> str:
     return f"{'E' if matrix else 'E_i'} = {terms}"
 
 
-def _descent(weight: str, gradient: str, rule: Rule, batched: bool) -> str:
-    mean = rule.reduction == "mean"
+def _update(letter: str, index: str, gradient: str, rule: Rule, batched: bool) -> list[Line]:
+    mean, weight = rule.reduction == "mean", letter + index
     slope = gradient + "/|B|" * (mean and batched)
     if rule.decay:
-        slope = f"({slope} + {'(|B|/m) ' * (not mean)}λ {weight})"
-    return f"{weight} ← {weight} − α {slope}"
+        share = '(|B|/"samples") ' if rule.optimiser == "adam" else "(|B|/m) "  # Adam has an m of its own
+        slope += f" + {share * (not mean)}λ {f'sign({weight})' if rule.penalty == 'l1' else weight}"
+    texts = [f"{weight} ← {weight} − α {f'({slope})' if rule.decay else slope}"]
+    if rule.optimiser == "momentum":
+        texts = [f"v{index} ← μ v{index} + {slope}", f"{weight} ← {weight} − α v{index}"]
+    elif rule.optimiser == "adam":
+        rules = (text.replace("θ", weight) for text in RULES["adam"])
+        texts = ['t ← t + 1",  then for each weight:"', f"g = {slope}", *rules]
+    return [_line(2, text, _INNER_UPDATE, _OUTER_UPDATE) for text in texts]
 
 
 def _about_biases(network: Network, rule: Rule, matrix: bool) -> list[Line]:

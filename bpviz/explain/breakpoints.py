@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show, show_setting
+from bpviz.explain.optimisers import kept
 from bpviz.explain.trouble import divergence
 from bpviz.training.conditions import SATURATED, Condition, Event, Hit
 from bpviz.training.overflow import Overflow
@@ -112,7 +114,7 @@ class Wording:
             letter = notation.letter(Name.DELTA)
             sums = notation.text(hit.cause._replace(name=Name.A))
             return (
-                f"{start} is dead: {sums} ≤ 0 for all {run.data.rows:,} training samples, "
+                f"{start} is dead: {sums} ≤ 0 for all {run.data_at(position.clock).rows:,} training samples, "
                 f"so no {letter} passes through it."
             )
         row = int(run.trainer.batch_rows(run.schedule, position.clock)[position.sample]) + 1
@@ -137,6 +139,10 @@ class Wording:
             name = f"the {culprit} at this epoch's end"
         elif overflow.position.step + 1 == script_for(run.network).update_end:
             name = f"{notation.text(culprit)} after this update"
+        elif culprit.name is Name.THETA:
+            numbers = kept(run.trace(overflow.state), True, *culprit[1:])
+            letter = next((each for each, value in numbers.items() if not math.isfinite(value)), None)
+            name = plain(notation.of_optimiser(letter, *culprit[1:]) if letter else notation.of(culprit))
         else:
             name = notation.text(culprit)
         what, _, advice = divergence(run, overflow.position.clock).partition(". ")

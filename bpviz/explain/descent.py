@@ -1,16 +1,18 @@
-"""Phases 4 and 5 in words and formulas."""
+"""Phase 4, what an update bought, and training as a whole, in words and formulas."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator, symbol, upright
 from bpviz.explain.notation import Index
 from bpviz.explain.numbers import digits_to_tell, show, show_setting
+from bpviz.explain.optimisers import RULES
+from bpviz.explain.shorthand import written
 from bpviz.explain.templates import Operand
 from bpviz.explain.templates import rule as write_rule
-from bpviz.training.quantity import Name, Quantity
+from bpviz.explain.update import setting_operands, tail_in_focus
+from bpviz.training.quantity import Name
 from bpviz.training.run import Run
 
 
@@ -33,7 +35,7 @@ def gradient(scene: Scene) -> Formula:
                 numbers = operands(*edge) | {"G": Operand(value=before[edge])}
                 yield scene.line(notation.batch_sum(layer, *edge), sum_rule, after[edge], numbers, "←")
 
-    edge = (scene.focus, _tail_in_focus(scene))
+    edge = (scene.focus, tail_in_focus(scene))
     rules = [scene.rule(notation.gradient(layer, *edge, stacked=True), own_rule, **operands(*edge))]
     head = "minus the e" if notation.matrix else "the δ"
     which = "this edge" if step.is_partial else "each edge"
@@ -45,41 +47,6 @@ def gradient(scene: Scene) -> Formula:
         rules.append(scene.rule(total.symbol, sum_rule, "", "←", G=total, **operands(*edge)))
         sentence += f" G adds it up over the batch: {moment.sample + 1} of {trace.size} so far."
     return Formula(sentence, rules, lines())
-
-
-def update(scene: Scene) -> Formula:
-    moment = scene.moment
-    step, trace, network, layer = moment.step, moment.trace, moment.network, moment.step.layer
-    summed = network.matrices(trace.summed_gradient)[layer]
-    after = network.matrices(trace.theta_after)[layer]
-
-    def lines() -> Iterator[Row]:
-        for unit, tail in product(step.units, step.terms):
-            theta = scene.theta(layer, unit, tail)
-            slope = Operand((), float(summed[unit, tail]), Quantity(Name.GRADIENT, layer, unit, tail))
-            operands = _setting_operands(scene) | {"theta": theta, "g": slope}
-            template = _update_template(scene, _decays(scene, tail))
-            digits = (
-                digits_to_tell(float(theta.value), after[unit, tail], scene.digits, extra=5) or scene.digits
-            )
-            yield replace(scene, digits=digits).line(theta.symbol, template, after[unit, tail], operands, "←")
-
-    edge = (scene.focus, _tail_in_focus(scene))
-    theta = scene.theta(layer, *edge)
-    g = (
-        scene.notation.batch_sum(layer, *edge)
-        if trace.size > 1
-        else scene.notation.gradient(layer, *edge, True)
-    )
-    operands = _setting_operands(scene) | {"theta": theta, "g": Operand(g)}
-    rule = scene.rule(theta.symbol, _update_template(scene, _decays(scene, edge[1])), "", "←", **operands)
-    which = "This weight" if step.is_partial else "Each weight"
-    against = "its gradient"
-    if trace.size > 1:
-        against = f"the batch's {'mean' if trace.rule.reduction == 'mean' else 'summed'} gradient"
-    return Formula(
-        f"{which} into {scene.subject} moves against {against}.{_decay_note(scene)}", [rule], lines()
-    )
 
 
 def payoff(scene: Scene) -> Formula:
@@ -116,7 +83,9 @@ def payoff(scene: Scene) -> Formula:
     elif after == before:
         outcome = f"{whose} did not change."
     else:
-        outcome = f"{whose} rose. The step overshot{', or the decay outweighed it' * bool(trace.rule.decay)}."
+        others = ["the decay"] * bool(trace.rule.decay) + ["earlier gradients"] * bool(trace.memory.any())
+        outweighed = f", or {' or '.join(others)} outweighed it" if others else ""
+        outcome = f"{whose} rose. The step overshot{outweighed}."
     shown = " The other lines are for its last sample." * (trace.size > 1)
     return Formula(f"What the update bought, before → after: {outcome}{shown}", [], lines())
 
@@ -135,65 +104,30 @@ def training(scene: Scene) -> Formula:
     trace = scene.moment.trace
     rule, rows = trace.rule, trace.training_rows
     index, weights = _sample_index(scene), symbol(scene.notation.letter(Name.THETA))
-    operands = _setting_operands(scene) | {"E": Operand(symbol("E", index)), "theta": Operand(weights)}
-    objective = "S(E)/m" if rule.reduction == "mean" else "S(E)"
+    operands = setting_operands(trace) | {"E": Operand(symbol("E", index)), "theta": Operand(weights)}
+    objective = "S(E)/rows" if rule.reduction == "mean" else "S(E)"
     if rule.decay:
-        objective += " + 1/2*decay*norm"
-        operands["norm"] = Operand(upright("‖") + weights + (Scripts(upright("‖"), sup="2"),))
+        is_l1 = rule.penalty == "l1"
+        objective += " + decay*norm" if is_l1 else " + 1/2*decay*norm"
+        closing = Scripts(upright("‖"), sub="1") if is_l1 else Scripts(upright("‖"), sup="2")
+        operands["norm"] = Operand((*upright("‖"), *weights, closing))
     operands["g"] = Operand(upright("∇") + symbol("Ẽ"))
-    rules = [
-        scene.rule(symbol("Ẽ"), objective, index, **operands),
-        scene.rule(weights, "theta - alpha*g", "", "←", **operands),
-    ]
+    if rule.optimiser == "adam":  # which has an m of its own
+        operands["rows"] = Operand(scene.number(rows))
+    rules = [scene.rule(symbol("Ẽ"), objective, index, **operands)]
+    if rule.optimiser == "gd":
+        rules.append(scene.rule(weights, "theta - alpha*g", "", "←", **operands))
+    else:
+        letter = scene.notation.letter(Name.THETA)
+        rules += [written(text.replace("θ", letter)) for text in ("g = ∇Ẽ", *RULES[rule.optimiser])]
+    settings = ["alpha", "decay", *["mu"] * (rule.optimiser == "momentum")]
     sentence = f"Training on {rows:,} sample{'s' * (rows > 1)}. Pause at any moment to step on from there."
     values = [
         each.symbol + operator("=") + upright(show_setting(float(each.value)))
-        for each in (operands["alpha"], operands["decay"])
+        for each in (operands[name] for name in settings)
     ]
     return Formula(sentence, rules, values)
 
 
 def _sample_index(scene: Scene) -> str:
     return "n" if scene.notation.matrix else "i"
-
-
-def _tail_in_focus(scene: Scene) -> Index:
-    terms = scene.moment.step.terms
-    return terms[0] if len(terms) == 1 else "j"
-
-
-def _decays(scene: Scene, tail: Index) -> bool:
-    moment, rule = scene.moment, scene.moment.trace.rule
-    return rule.decay > 0 and (rule.decay_biases or tail != moment.network.sizes[moment.step.layer])
-
-
-def _setting_operands(scene: Scene) -> dict[str, Operand]:
-    trace = scene.moment.trace
-    return {
-        "alpha": Operand(symbol("α"), trace.rule.alpha, exact=True),
-        "decay": Operand(symbol("λ"), trace.rule.decay, exact=True),
-        "B": Operand(upright("|") + symbol("B") + upright("|"), trace.size, exact=True),
-        "m": Operand(symbol("m"), trace.training_rows, exact=True),
-    }
-
-
-def _update_template(scene: Scene, decays: bool) -> str:
-    trace = scene.moment.trace
-    mean = trace.rule.reduction == "mean"
-    slope = "g/B" if mean and trace.size > 1 else "g"
-    if decays:
-        slope += " + decay*theta" if mean else " + B/m*decay*theta"
-    return f"theta - alpha*({slope})"
-
-
-def _decay_note(scene: Scene) -> str:
-    trace = scene.moment.trace
-    if not trace.rule.decay:
-        return " α sets how far."
-    spared = scene.moment.network.bias == "trained" and not trace.rule.decay_biases
-    text = f" Decay pulls it towards 0{' (biases are spared)' * spared}"
-    if trace.rule.reduction == "mean":
-        return text + "."
-    return (
-        f"{text}; this batch has {trace.size:,} of the {trace.training_rows:,} samples, so that share of it."
-    )

@@ -17,6 +17,7 @@ class Formula:
     sentence: str
     rules: list[Row]
     lines: Iterable[Row]  # made as they are read: a layer's step may have thousands
+    together: int = 1  # lines that it takes to work out one number
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ Atom = Glyphs | Scripts | Fraction
 Row = tuple[Atom, ...]
 
 _SUB = dict(zip("0123456789,ijkl", "₀₁₂₃₄₅₆₇₈₉,ᵢⱼₖₗ", strict=True))
-_SUP = dict(zip("0123456789()T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾ᵀ", strict=True))
+_SUP = dict(zip("0123456789()Tt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾ᵀᵗ", strict=True))
 
 
 def symbol(base: str, sub: str = "", sup: str = "", quantity: Quantity | None = None) -> Row:

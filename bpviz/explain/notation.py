@@ -76,6 +76,10 @@ class Notation:
     def batch_sum(self, layer: int, unit: Index, tail: Index) -> Row:
         return self._on_edge("G", Name.GRADIENT, layer, unit, tail)
 
+    def of_optimiser(self, letter: str, layer: int, unit: Index, tail: Index) -> Row:
+        """A number that the optimiser has for a weight, such as its velocity."""
+        return self._on_edge(letter, Name.THETA, layer, unit, tail)
+
     def gradient(self, layer: int, unit: Index, tail: Index, stacked: bool = False) -> Row:
         top = symbol("∂E", self._sample, "", _quantity(Name.GRADIENT, layer, unit, tail))
         bottom = upright("∂") + self._on_edge(
@@ -148,7 +152,7 @@ class Notation:
         return symbol(self.letter(name), self._number(unit), self._layer(layer), _quantity(name, layer, unit))
 
     def _on_edge(self, letter: str, name: Name, layer: int, unit: Index, tail: Index) -> Row:
-        """The constant unit is number 0; in the matrix notation only G needs that."""
+        """The constant unit is number 0; in the matrix notation a bias has a letter of its own instead."""
         ends = ["0" if tail == self.network.sizes[layer] else self._number(tail), self._number(unit)]
         if self.matrix:
             ends = ends[1:] if letter == "b" else ends[::-1]

@@ -10,7 +10,7 @@ from bpviz.explain.markup import Atom, Glyphs, Row, Scripts, Style
 
 _TOKEN = re.compile(
     r'"(?P<words>[^"]*)"| (?P<sign>[=←+−⊙·]) '
-    r"|(?P<base>tanh|softmax|ln|.)(?:_(?P<sub>[a-z]+))?(?:\^(?P<sup>\[[^]]*\]|\w))?"
+    r"|(?P<base>tanh|softmax|sign|ln|.\u0302?)(?:_(?P<sub>[a-z]+|\d))?(?:\^(?P<sup>\[[^]]*\]|\w))?"
 )
 
 
@@ -27,7 +27,7 @@ def _atom(token: re.Match[str]) -> Atom:
         return Glyphs(token["sign"], Style.OPERATOR)
     if base == " ":
         return Glyphs("", Style.TIMES)
-    is_variable = base == "∂" or (len(base) == 1 and base.isalpha())
+    is_variable = base == "∂" or (len(base.rstrip("\u0302")) == 1 and base[0].isalpha())
     glyphs = Glyphs(base, Style.VARIABLE if is_variable else Style.UPRIGHT)
     sub, sup = token["sub"] or "", (token["sup"] or "").replace("l", "𝑙")  # upright, it would pass for 1
     return Scripts((glyphs,), sub, sup) if sub or sup else glyphs

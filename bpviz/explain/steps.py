@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bpviz.explain import backward, descent, forward
+from bpviz.explain import backward, descent, forward, update
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.notation import Notation
 from bpviz.explain.vector_rules import vector_rules
@@ -17,7 +17,7 @@ _EXPLAINERS = {
     Kind.OUTPUT_DELTA: backward.output_delta,
     Kind.BACK: backward.back,
     Kind.GRADIENT: descent.gradient,
-    Kind.UPDATE: descent.update,
+    Kind.UPDATE: update.update,
     Kind.PAYOFF: descent.payoff,
 }
 

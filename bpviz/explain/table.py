@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
+from bpviz.explain.optimisers import MEANINGS, kept
 from bpviz.nn.arrays import Array
+from bpviz.nn.descent import adam_parts
 from bpviz.training.moment import Moment
 from bpviz.training.quantity import Name, Quantity
 from bpviz.training.steps import Kind
@@ -55,7 +57,7 @@ def step_lines(moment: Moment, notation: Notation) -> list[Line]:
     for part in (table.gradients, table.updates):
         for layer in reversed(layers):
             lines += part(layer)
-    return [*lines, *table.payoff()]
+    return [*lines, *table.count(), *table.payoff()]
 
 
 class _Table:
@@ -95,7 +97,18 @@ class _Table:
             symbol = plain(self._notation.theta(layer, *edge))
             if trace.size > 1 or trace.rule.decay:  # else it is the sample's gradient again
                 yield Line(f"∂Ẽ/∂{symbol}", gradient[edge], "gradient of the update", is_new)
+            old = kept(trace, False, layer, *edge)
+            for letter, value in kept(trace, True, layer, *edge).items():
+                name = plain(self._notation.of_optimiser(letter, layer, *edge))
+                meaning = MEANINGS[trace.rule.optimiser, letter]
+                if letter in old:
+                    yield Line(name, old[letter], meaning)
+                yield Line("new " * (letter in old) + name, value, meaning, is_new)
             yield Line(f"new {symbol}", after[edge], "after the update", is_new)
+
+    def count(self) -> Iterator[Line]:
+        if self._trace.rule.optimiser == "adam" and self._moment.step.stage.phase == 5:
+            yield Line("t", adam_parts(self._trace.memory_after)[2][0], "updates, this one included")
 
     def payoff(self) -> Iterator[Line]:
         if self._moment.step.kind is Kind.PAYOFF:

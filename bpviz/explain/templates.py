@@ -25,6 +25,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ln": np.log,
     "max": np.maximum,
     "abs": np.abs,
+    "sign": np.sign,
+    "sqrt": np.sqrt,
 }
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: python.add,
@@ -192,6 +194,8 @@ class _Writer:
                 return (sigma, Glyphs("", Style.TIMES), *self._factor(body, _PRODUCT)), _PRODUCT
             case ast.Call(ast.Name(id="abs"), [inner]):
                 return upright("|") + self.write(inner)[0] + upright("|"), _ATOM
+            case ast.Call(ast.Name(id="sqrt"), [inner]):
+                return upright("√") + self._factor(inner, _ATOM), _ATOM
             case ast.Call(ast.Name(id=name), [first_argument, *others]):
                 row = self.write(first_argument)[0]
                 for argument in others:
@@ -220,7 +224,8 @@ class _Writer:
                 first = self._held(left, _PRODUCT) if self._is_compound(left) else self._factor(left)
                 return (*first, times, *self._factor(right)), _PRODUCT
             case ast.Pow():
-                return _raised(self._factor(left, _ATOM), ast.unparse(right)), _ATOM
+                power = f"{right.operand.value:.0f}" if isinstance(right, _Number) else ast.unparse(right)
+                return _raised(self._factor(left, _ATOM), power), _ATOM
         if (
             isinstance(left, ast.Constant)
             and isinstance(right, ast.Constant)

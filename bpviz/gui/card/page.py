@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import product
 
 from bpviz.explain.formula import Formula
 from bpviz.explain.markup import Row, note
@@ -9,6 +10,7 @@ from bpviz.gui.card.typeset import Box, typeset, wrap
 
 _TERM_LIMITS = (12, 8, 5, 3, 2)
 _ESSENTIAL_LINES = 2  # a unit's a and z
+_DENSE_SIZES = (1.3, 1.2, 1.1)  # times the size of the text
 
 
 @dataclass
@@ -79,6 +81,13 @@ def fit_page(explain: Callable[[int], Formula], em: int, width: float, height: f
         page = set_page(round(1.4 * em), formula.rules, formula.lines)
         if page.height <= height and (not page.elided or page.worked >= _ESSENTIAL_LINES):
             break
+    if (together := formula.together) > 1 and (page.worked < together or page.height > height):
+        # One weight's working is several lines, and is of use only as a whole. The rules give way last.
+        for rules, share in product((formula.rules, []), _DENSE_SIZES):
+            page = set_page(round(share * em), rules, explain(max_terms).lines)
+            if page.worked >= together and page.height <= height:
+                break
+        return page
     for size in (round(1.75 * em), round(1.57 * em)):
         if not page.elided and page.height * size / page.size <= height:
             large = set_page(size, formula.rules, page.rows[len(formula.rules) :])

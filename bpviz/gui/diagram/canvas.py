@@ -78,11 +78,12 @@ class Canvas(QWidget):
         if new != old or cause != self._cause:
             self.captions, self._cause = new, cause
             self._invalidate()
-        self.picker.setCurrentIndex(PICKS.index(self.pick))
+        self.picker.setCurrentIndex(PICKS.index(None if new.why_not(self.pick) else self.pick))
         self._arrange()
         which = "edges" if self._labeller.labels_all else "lit edges"
         for index, pick in enumerate(PICKS):
             self.picker.setItemText(index, f"{which}: {new.title(pick)}")
+            self.picker.forbid(index, new.why_not(pick))
         if new.moment.done != old.moment.done or new.moment.live:
             self._pulse.stop()
             if self.captions.active_edges and not new.selected:

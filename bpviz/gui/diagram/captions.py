@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import MINUS, digits_to_tell, show
+from bpviz.explain.optimisers import kept
 from bpviz.gui.diagram.layout import Edge
 from bpviz.gui.diagram.places import Lit, Unit, lit_by_selection, lit_by_step
 from bpviz.nn.arrays import Array
@@ -21,6 +22,8 @@ class Showing(Enum):
     GRADIENT = "∂E/∂θ"
     BATCH_SUM = "sum G"
     UPDATE = "old → new"
+    STEP = "step Δθ"
+    MOMENTUM = "momentum"
 
 
 class Tone(Enum):
@@ -59,13 +62,20 @@ class Captions:
             4: Showing.BATCH_SUM if self.moment.trace.size > 1 else Showing.GRADIENT,
             5: Showing.UPDATE,
         }
-        return self.pick or by_phase.get(self.moment.step.stage.phase, Showing.WEIGHT)
+        pick = None if self.why_not(self.pick) else self.pick
+        return pick or by_phase.get(self.moment.step.stage.phase, Showing.WEIGHT)
+
+    def why_not(self, pick: Showing | None) -> str | None:
+        is_plain = self.moment.trace.rule.optimiser == "gd"
+        return "Plain descent keeps no momentum." if pick is Showing.MOMENTUM and is_plain else None
 
     def title(self, pick: Showing | None) -> str:
         """For the list of what the edges can show."""
         text = (pick or replace(self, pick=None).showing).value
         if not pick and text == Showing.BACKWARD_FLOW.value:
             text = f"θ, then {text}"
+        if pick is Showing.MOMENTUM:
+            text = "Adam's m" if self.moment.trace.rule.optimiser == "adam" else "velocity v"
         return self._in_notation(text + " (auto)" * (not pick))
 
     @cached_property
@@ -104,6 +114,8 @@ class Captions:
                 return self._update(edge)
             case Showing.GRADIENT:
                 return self.gradient(edge)
+            case Showing.STEP | Showing.MOMENTUM:
+                return _FIXED if self._is_fixed(edge) else self._movement(edge)
         return self._batch_sum(edge)
 
     def weight(self, edge: Edge) -> Caption:
@@ -152,6 +164,16 @@ class Captions:
         return caption._replace(
             tone=Tone.UPDATED, lead=f"{self._show(old)} {sign}", led=show(abs(new - old), 2)
         )
+
+    def _movement(self, edge: Edge) -> Caption:
+        trace, done = self.moment.trace, self._done(Kind.UPDATE, edge)
+        if self.showing is Showing.STEP:
+            value = float(self._now[edge.layer][edge[1:]] - self._old[edge.layer][edge[1:]])
+            return Caption(self._show(value), Tone.UPDATED, value) if done else _UNKNOWN
+        old, now = (next(iter(kept(trace, updated, *edge).values())) for updated in (False, done))
+        if done:
+            return Caption(self._show(now), Tone.UPDATED, now, f"{self._show(old)} →")
+        return Caption(self._show(now), Tone.SIGNED, now)
 
     def _done(self, kind: Kind, edge: Edge) -> bool:
         return self.moment.terms_done(kind, edge.layer, edge.unit) > edge.tail

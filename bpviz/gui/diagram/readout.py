@@ -1,10 +1,12 @@
 """The values under the pointer, as a line of text."""
 
 from bpviz.explain.numbers import show
+from bpviz.explain.optimisers import kept
 from bpviz.gui.diagram.layout import Edge
 from bpviz.gui.look import Look
 from bpviz.training.moment import Moment
 from bpviz.training.quantity import Name, Quantity
+from bpviz.training.steps import Kind
 
 
 def of_unit(moment: Moment, column: int, unit: int, look: Look) -> str:
@@ -17,7 +19,10 @@ def of_edge(moment: Moment, edge: Edge, look: Look) -> str:
     weight = Quantity(Name.THETA, *edge)
     if edge.tail >= moment.network.trained_edges_into(edge.layer):
         return _line(moment, look, weight) + " (frozen)"
-    return _line(moment, look, weight, Quantity(Name.GRADIENT, *edge))
+    numbers = kept(moment.trace, moment.terms_done(Kind.UPDATE, edge.layer, edge.unit) > edge.tail, *edge)
+    return _line(moment, look, weight, Quantity(Name.GRADIENT, *edge)) + "".join(
+        f"     {letter} = {show(numbers[letter], look.digits)}" for letter in "mv" if letter in numbers
+    )
 
 
 def _line(moment: Moment, look: Look, *quantities: Quantity) -> str:

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
+from bpviz.explain.optimisers import LABELS
 from bpviz.gui.look import Look
 from bpviz.gui.panels.section import Section, parse_amount, parse_whole
-from bpviz.nn.descent import REDUCTIONS
+from bpviz.nn.descent import OPTIMISERS, PENALTIES, REDUCTIONS
+from bpviz.workspace.optimisers import change_optimiser
 from bpviz.workspace.workspace import Workspace
 
 
@@ -17,7 +20,14 @@ def _decades(first: int, last: int) -> tuple[float, ...]:
 ALPHAS = _decades(-4, 1)
 DECAYS = (0.0, *_decades(-5, 1))
 _BATCHES = (1, 2, 4, 8, 10, 16, 32, 64, 128)
+_MOMENTA = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
 _USUAL_PATIENCE = 50
+
+
+def _parse_momentum(text: str) -> float:
+    if (value := parse_amount(text, may_be_zero=True)) >= 1:
+        raise Refusal("type a number under 1, or the velocity would never die down.")
+    return value
 
 
 class TrainingSection(Section):
@@ -34,7 +44,7 @@ class TrainingSection(Section):
         )
         self.decay = self.add_number(
             "Weight decay  λ",
-            "How hard the penalty (λ/2) θ·θ pulls the weights towards 0. It acts at once.",
+            "How hard the penalty pulls the weights towards 0. It acts at once.",
             lambda text: rule("λ", decay=parse_amount(text, may_be_zero=True)),
             lambda value, gesture: rule("λ", gesture, decay=value),
         )
@@ -46,6 +56,24 @@ class TrainingSection(Section):
             lambda on: workspace.set_patience(self._last_patience if on else None),
         )
         self.begin_more()
+        self.optimiser = self.add_choice(
+            "Optimiser",
+            "How a gradient becomes a step. Another one begins a new run from the same initial weights.",
+            [LABELS[name] for name in OPTIMISERS],
+            lambda index: change_optimiser(workspace, OPTIMISERS[index]),
+        )
+        self.momentum = self.add_number(
+            "Momentum  μ",
+            "The share of the velocity that each update keeps. It acts at once.",
+            lambda text: rule("μ", momentum=_parse_momentum(text)),
+            lambda value, gesture: rule("μ", gesture, momentum=value),
+        )
+        self.penalty = self.add_choice(
+            "Penalty",
+            "L2 pulls a weight in proportion to its size, and L1 pulls all alike. It acts at once.",
+            ["L2: ½ λ Σθ²", "L1: λ Σ|θ|"],
+            lambda index: rule("penalty", penalty=PENALTIES[index]),
+        )
         self.patience = self.add_field(
             "Patience",
             "Epochs to wait for a lower validation error.",
@@ -75,7 +103,7 @@ class TrainingSection(Section):
 
     def refresh(self) -> None:
         project, settings = self.workspace.project, self.workspace.settings
-        rule, rows = settings.rule, project.data.rows
+        rule, rows = settings.rule, self.workspace.data.rows
         self.alpha.show_value(show_setting(rule.alpha), rule.alpha, ALPHAS)
         self.decay.show_value(show_setting(rule.decay), rule.decay, DECAYS)
 
@@ -95,11 +123,15 @@ class TrainingSection(Section):
         self._last_patience = project.patience or self._last_patience
         self.early_stopping.setChecked(project.patience is not None)
         self.patience.show_value(str(self._last_patience))
-        unvalidated = None if project.data.has_validation else "Early stopping needs validation rows."
+        unvalidated = None if self.workspace.data.has_validation else "Early stopping needs validation rows."
         self.settings["Early stopping"].forbid(unvalidated)
         self.settings["Patience"].forbid(
             unvalidated or (None if project.patience else "Early stopping is off.")
         )
+        self.optimiser.setCurrentIndex(OPTIMISERS.index(rule.optimiser))
+        self.momentum.show_value(show_setting(rule.momentum), rule.momentum, _MOMENTA)
+        self.momentum.forbid(None if rule.optimiser == "momentum" else "Only the momentum optimiser has a μ.")
+        self.penalty.setCurrentIndex(PENALTIES.index(rule.penalty))
         self.reduction.setCurrentIndex(REDUCTIONS.index(rule.reduction))
         self.shuffle.setChecked(settings.shuffle)
         self.decay_biases.setChecked(rule.decay_biases)
