@@ -14,6 +14,7 @@ from bpviz.nn.arrays import Array, Indices
 
 Role = Literal["input", "target", "ignored"]
 Kind = Literal["number", "category", "text", "date"]  # the last two cannot be used
+MAX_CATEGORIES = 20  # more make a column free text, unless the user asks for them
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,9 @@ class TableRecipe:
     @property
     def rows(self) -> int:
         return int(self.kept.sum())
+
+    def missing(self, index: int) -> int:
+        return int(np.isnan(self.table.columns[index].values).sum())
 
     def values(self, index: int) -> Array:
         return self.table.columns[index].values[self.kept]

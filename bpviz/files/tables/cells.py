@@ -1,0 +1,35 @@
+"""What one cell's text looks like."""
+
+import re
+
+MISSING = frozenset(("", "?", "na", "n/a", "nan"))
+
+_NUMBER = re.compile(
+    r"[-+−]?(?:[$€£¥]\s?)?[-+−]?[.,]?\d+(?:[ \xa0\u202f'’]\d{3}(?!\d)|[.,]\d+)*\.?(?:[eE][-+−]?\d+)?(?:\s?[%$€£¥])?"
+)
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]\.?m\.?)?\s?(?:z|utc|gmt|[-+]\d\d:?\d\d)?"
+_DAY = (
+    r"(?:[a-z]{3,9},? )?(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.]) ?\d\d?\2 ?(?:\d\d){1,2}"
+    r"|(?:19|20)\d\d[-/]\d\d|\d\d?/(?:19|20)\d\d"
+    rf"|(?:\d\d?(?:st|nd|rd|th|\.)?[- /]?)?{_MONTH}[- /,]+\d{{2,4}}|\d\d?[- ]{_MONTH}"
+    rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}})"
+)
+_DATE = re.compile(rf"{_DAY}(?:,?[ t]{_TIME})?|{_TIME}", re.IGNORECASE)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.fullmatch(cell.strip()) is not None
+
+
+def is_numeral(cell: str) -> bool:
+    """Whether it is a number in some country's spelling."""
+    return _NUMBER.fullmatch(cell.strip()) is not None and not is_date(cell)
+
+
+def is_word(cell: str) -> bool:
+    return not (is_missing(cell) or is_numeral(cell))

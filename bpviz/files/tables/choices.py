@@ -1,0 +1,152 @@
+"""Which columns are inputs and targets: the defaults, the user's choices, and what cannot work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+import numpy as np
+
+from bpviz.data.table import MAX_CATEGORIES, Kind, Role, Table, TableRecipe
+from bpviz.errors import Refusal
+from bpviz.files.problems import shorten
+from bpviz.files.project import MAX_CELLS, MAX_UNITS
+
+TASKS = ("regression", "classification")
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """A column is given by its name, or by its position from 1."""
+
+    target: Sequence[str | int] = ()
+    ignore: Sequence[str | int] = ()
+    task: str | None = None
+    encoding: str | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.target or self.ignore or self.task or self.encoding)
+
+
+def choose(table: Table, options: TableOptions) -> TableRecipe:
+    """The defaults, where the options are silent. The result may not pass `check_choices`."""
+    targets = [_find(table, "target", column) for column in options.target]
+    ignored = [_find(table, "ignore", column) for column in options.ignore]
+    if both := set(targets) & set(ignored):
+        raise Refusal(f"{_named(table, min(both))} is given both as a target and to ignore")
+    usable = [index for index, column in enumerate(table.columns) if not (column.aside or index in ignored)]
+    targets = targets or usable[-1:]
+    roles: list[Role] = [
+        "target" if index in targets else "input" if index in usable else "ignored"
+        for index in range(len(table.columns))
+    ]
+    recipe = TableRecipe(table, tuple(roles), tuple(column.kind for column in table.columns))
+    return with_task(recipe, options.task)
+
+
+def with_task(recipe: TableRecipe, task: str | None = None) -> TableRecipe:
+    """Gives the targets the kind that the task needs. With no task, the one that suits them."""
+    if task not in (None, *TASKS):
+        raise Refusal(f"task: must be {' or '.join(TASKS)}, not “{shorten(str(task))}”")
+    targets = recipe.having("target")
+    for index in targets:
+        column = recipe.table.columns[index]
+        kind = "category" if column.kind == "text" and column.words else column.kind
+        if task == "regression" and kind == "category":
+            raise Refusal(f"{_named(recipe.table, index)} holds text, so the task cannot be regression")
+        labels = task is None and len(targets) == 1 and not column.stray and _are_labels(recipe, index)
+        if kind == "number" and (task == "classification" or labels):
+            kind = "category"
+        recipe = with_kind(recipe, index, kind)
+    return recipe
+
+
+def with_kind(recipe: TableRecipe, index: int, kind: Kind) -> TableRecipe:
+    return replace(recipe, kinds=(*recipe.kinds[:index], kind, *recipe.kinds[index + 1 :]))
+
+
+def with_role(recipe: TableRecipe, index: int, role: Role) -> TableRecipe:
+    """A column that stops being a target is again what it was read as."""
+    column, was_target = recipe.table.columns[index], recipe.roles[index] == "target"
+    recipe = replace(recipe, roles=(*recipe.roles[:index], role, *recipe.roles[index + 1 :]))
+    if was_target or recipe.kinds[index] == "text":
+        as_category = column.kind == "text" and column.words and role != "ignored"
+        recipe = with_kind(recipe, index, "category" if as_category else column.kind)
+    return with_task(recipe) if was_target or role == "target" else recipe
+
+
+def with_target(recipe: TableRecipe, index: int) -> TableRecipe:
+    """Makes it the only target."""
+    for old in recipe.having("target"):
+        recipe = with_role(recipe, old, "ignored" if recipe.table.columns[old].aside else "input")
+    return with_role(recipe, index, "target")
+
+
+def possible_kinds(table: Table, index: int) -> tuple[Kind, ...]:
+    column = table.columns[index]
+    if column.kind == "number" and (column.words or not column.stray):
+        return ("number", "category")
+    return ("text", "category") if column.kind == "text" and column.words else (column.kind,)
+
+
+def check_choices(recipe: TableRecipe) -> None:
+    """Refuses what cannot be trained on, or is past the limits, before any rows are made."""
+    table, inputs, targets = recipe.table, recipe.having("input"), recipe.having("target")
+    for index in sorted(inputs + targets):
+        column, kind = table.columns[index], recipe.kinds[index]
+        if column.stray and (kind == "number" or not column.words):
+            raise Refusal(f"{column.stray}; correct the cell, empty it, or ignore {_named(table, index)}")
+        if kind in ("text", "date"):
+            raise Refusal(f"{_named(table, index)} cannot be used: {column.aside}")
+    if not (targets and inputs):
+        missing = "an input" if targets else "the target"
+        aside = next((index for index, column in enumerate(table.columns) if column.aside), None)
+        why = "" if aside is None else f"; {_named(table, aside)} is ignored: {table.columns[aside].aside}"
+        raise Refusal(f"no column is {missing}{why}")
+    if recipe.task == "classification" and len(targets) > 1:
+        raise Refusal(f"a classification has one target, not {len(targets)}; several must all be numbers")
+    if recipe.rows < 2:
+        worst = max(inputs + targets, key=recipe.missing)
+        raise Refusal(
+            f"fewer than two rows have all their values; {_named(table, worst)} lacks {recipe.missing(worst):,}"
+        )
+    widths = [sum(map(recipe.width, columns)) for columns in (inputs, targets)]
+    if recipe.task == "classification" and widths[1] < 2:
+        raise Refusal(f"the target, {_named(table, targets[0])}, has only one class")
+    for what, count, limit in (
+        ("inputs", widths[0], MAX_UNITS),
+        ("outputs", widths[1], MAX_UNITS),
+        ("cells, with one for each category,", recipe.rows * sum(widths), MAX_CELLS),
+    ):
+        if count > limit:
+            raise Refusal(f"{count:,} {what} is past the limit of {limit:,}")
+
+
+def _are_labels(recipe: TableRecipe, index: int) -> bool:
+    values, counts = np.unique(recipe.values(index), return_counts=True)
+    if not 2 < len(values) <= MAX_CATEGORIES:
+        return len(values) == 2
+    in_turn = values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+    return bool(in_turn and counts.min() > 1)
+
+
+def _named(table: Table, index: int) -> str:
+    name = table.columns[index].name
+    return name if name == f"column {index + 1}" else f"“{shorten(name)}”"
+
+
+def _find(table: Table, option: str, wanted: str | int) -> int:
+    names, text = [column.name for column in table.columns], " ".join(str(wanted).split())
+    if isinstance(wanted, str):
+        found = [index for index, name in enumerate(names) if name == text]
+        found = found or [index for index, name in enumerate(names) if name.casefold() == text.casefold()]
+        if len(found) > 1:
+            positions = " and ".join(str(index + 1) for index in found[:2])
+            raise Refusal(f"{option}: columns {positions} are both named “{shorten(text)}”; give a position")
+        if found:
+            return found[0]
+    if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(names):
+        return int(text) - 1
+    close = get_close_matches(text, names, n=1)
+    listed = ", ".join(map(shorten, names[:12])) + ", …" * (len(names) > 12)
+    hint = f"did you mean “{shorten(close[0])}”?" if close else f"the {len(names):,} columns are {listed}"
+    raise Refusal(f"{option}: no column is “{shorten(text)}”; {hint}")

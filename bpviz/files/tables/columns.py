@@ -1,0 +1,87 @@
+"""Says what each column holds: numbers, categories, dates or free text."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from bpviz.data.table import MAX_CATEGORIES, Column
+from bpviz.files.problems import shorten
+from bpviz.files.project import MAX_UNITS
+from bpviz.files.tables.cells import MISSING, is_date, is_missing, is_numeral
+from bpviz.files.tables.numbers import BETWEEN, number_in, plain_numbers
+from bpviz.nn.arrays import Array
+
+MAX_NAME = 200
+_ROW_NUMBER = re.compile(
+    r"(?i:|id|idx|index|no\.?|nr\.?|obs|row|rows?[ _.]?(?:names?|id|no\.?|num|number)|unnamed: 0|.*[ _.-]id)"
+    r"|.*[a-z]I[dD]"
+)
+_DATE_NAME = re.compile(r"(?:.*[ _])?(?:date|datetime|timestamp)", re.IGNORECASE)
+
+
+def read_column(name: str, text: str, mark: str | None, place: Callable[[int], str]) -> Column:
+    """`mark` is None where the table does not show what its commas mean. `place` names a row's cell."""
+    values = plain_numbers(text, mark or ".")
+    if values is not None:
+        return _of_numbers(name, values)
+    cells = [cell.strip() for cell in text.split(BETWEEN)]
+    present = [cell for cell in cells if cell.lower() not in MISSING]
+    sample = present[:: len(present) // 500 + 1]
+    if 2 * sum(map(is_date, sample)) > len(sample):
+        return Column(name, "date", np.full(len(cells), np.nan), aside="it holds dates or times")
+    if 2 * sum(map(is_numeral, sample)) < len(sample):
+        return _of_words(name, cells, set(present))
+    numbers = {cell: number_in(cell, mark or ".") for cell in set(present)}
+    odd = {
+        cell
+        for cell, value in numbers.items()
+        if value is None or math.isinf(value) or (not mark and "," in cell)
+    }
+    if not odd:
+        return _of_numbers(name, np.array([numbers.get(cell, math.nan) for cell in cells]))
+    row = next(row for row, cell in enumerate(cells) if cell in odd)
+    stray = f"{place(row)}: “{shorten(cells[row])}” {_fault(cells[row], numbers[cells[row]])}"
+    return replace(_of_words(name, cells, set(present)), kind="number", aside="", stray=stray)
+
+
+def _fault(cell: str, value: float | None) -> str:
+    if value is None:
+        return "is not spelt like the column's other numbers" if is_numeral(cell) else "is not a number"
+    if math.isinf(value):
+        return "is not a finite number"
+    return "may have a decimal comma or a comma between thousands, and no other cell shows which"
+
+
+def _of_numbers(name: str, values: Array) -> Column:
+    present = values[~np.isnan(values)]
+    if not len(present):
+        return Column(name, "text", values, aside="it is empty")
+    if _ROW_NUMBER.fullmatch(name) and _are_whole(present) and len(np.unique(present)) == len(present):
+        return Column(name, "number", values, aside="it numbers the rows")
+    if _DATE_NAME.fullmatch(name) and _are_whole(present) and present.min() > 10_000:
+        return Column(name, "number", values, aside="it holds dates")
+    return Column(name, "number", values)
+
+
+def _are_whole(values: Array) -> bool:
+    return bool((values == np.floor(values)).all())
+
+
+def _of_words(name: str, cells: list[str], distinct: set[str]) -> Column:
+    aside = f"it is text with {len(distinct):,} different values"
+    if len(distinct) > MAX_UNITS or max(map(len, distinct)) > MAX_NAME:
+        return Column(name, "text", np.full(len(cells), np.nan), aside=aside)
+    words = tuple(sorted(distinct))
+    places = {word: float(place) for place, word in enumerate(words)}
+    values = np.array([places.get(cell, math.nan) for cell in cells])
+    if len(words) > MAX_CATEGORIES:
+        return Column(name, "text", values, words, aside)
+    counts_rows = len(words) == len(cells) and _ROW_NUMBER.fullmatch(name)
+    return Column(name, "category", values, words, "it names the rows" if counts_rows else "")
+
+
+def is_blank(text: str) -> bool:
+    return is_missing(text.replace(BETWEEN, ""))

@@ -1,0 +1,109 @@
+"""Finds, among a file's first rows, the title, the header and where the data begins."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from bpviz.errors import Refusal
+from bpviz.files.tables.cells import is_date, is_missing, is_numeral, is_word
+from bpviz.files.tables.rows import MAX_COLUMNS, Row
+
+HEAD_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    header: list[str] | None
+    titles: int  # rows above the header, or above the data
+    start: int  # the first row of data
+
+
+def find_layout(head: list[Row]) -> Layout:
+    """`head` has no empty rows."""
+    if (widest := max(len(_trimmed(cells)) for _, cells in head)) > MAX_COLUMNS:
+        raise Refusal(f"{widest:,} columns is past the limit of {MAX_COLUMNS:,}")
+    rows = [cells for _, cells in head]
+    lengths = Counter(len(cells) for cells in rows if len(cells) > 1 and not cells[0].startswith("#"))
+    if not lengths:
+        raise Refusal(
+            "found only one column, and a table needs an input and a target; "
+            "separate them by commas, semicolons, tabs or spaces"
+        )
+    length = lengths.most_common(1)[0][0]
+    width = max(len(_trimmed(cells)) for cells in rows if len(cells) == length)
+    body = [cells for cells in rows if len(cells) == length][1:][-15:]
+    numeric = [index for index in range(width) if _is_numeric([cells[index] for cells in body])]
+    used = sum(any(cells[index].strip() for cells in body) for index in range(width))
+
+    best: tuple[int, int, list[str]] | None = None
+    for index, cells in enumerate(rows):
+        names = _as_header(cells, width, rows[index + 1 :])
+        if names is None:
+            if 2 * sum(map(is_numeral, cells)) > len(cells) > 1:  # a ragged row of data
+                break
+            continue
+        filled = {name for name in names if name}
+        if _names_columns(names, numeric, rows[index + 1 :]):
+            # Of two that could be the header the first is, unless it is a comment or stands apart.
+            apart = best and (rows[best[1]][0].startswith("#") or head[best[1]][0] + 1 < head[index][0])
+            if 2 * len(filled) >= used and (not best or len(filled) + bool(apart and numeric) > best[0]):
+                best = (len(filled), index, names)
+        elif 2 * sum(map(bool, names)) > used and not cells[0].startswith("#"):
+            break
+        if best and not numeric and best[0] == used:
+            break
+    if best and (best[0] > 1 or not _is_title(rows[best[1]], width)):
+        return Layout(width, best[2], best[1], best[1] + 1)
+    start = next((index for index, cells in enumerate(rows) if not _is_title(cells, width)), 0)
+    return Layout(width, None, start, start)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max((index + 1 for index, cell in enumerate(cells) if cell.strip()), default=0)]
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    present = [cell for cell in cells if not is_missing(cell)]
+    return 2 * sum(is_numeral(cell) or is_date(cell) for cell in present) >= max(len(present), 1)
+
+
+def _is_title(cells: list[str], width: int) -> bool:
+    filled = [cell for cell in cells if cell.strip()]
+    if cells[0].startswith("#"):
+        return True
+    if len(cells) >= width >= len(_trimmed(cells)):
+        return len(filled) == 1 and is_word(filled[0]) and filled[0] == cells[0]
+    return 2 * sum(map(is_numeral, filled)) < len(filled)
+
+
+def _as_header(cells: list[str], width: int, below: list[list[str]]) -> list[str] | None:
+    """The row's cells as names, if it has one for each column."""
+    names = [" ".join(cell.split()) for cell in cells]
+    if names[0] == "#" and len(_trimmed(names)) > width:
+        del names[0]
+    names[0] = names[0].lstrip("# ")
+    if len(names) == width - 1 and all(map(is_word, names)) and _are_row_names([row[0] for row in below]):
+        names.insert(0, "")  # R writes no name above its row names
+    return names[:width] if len(names) >= width >= len(_trimmed(names)) else None
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    return len(cells) > 1 and (_count_up(cells) or (len(set(cells)) == len(cells) > 9 and is_word(cells[0])))
+
+
+def _count_up(cells: list[str]) -> bool:
+    whole = all(cell.strip().isdecimal() and len(cell) < 10 for cell in cells)
+    return whole and all(int(after) == int(before) + 1 for before, after in pairwise(cells))
+
+
+def _names_columns(names: list[str], numeric: list[int], below: list[list[str]]) -> bool:
+    if not numeric:  # then a name is what does not come again in its column
+        return not any(name and name in row[at : at + 1] for row in below for at, name in enumerate(names))
+    above = [names[index] for index in numeric]
+    words = sum(is_word(name) and not is_date(name) for name in above)
+    numerals = [name for name in above if is_numeral(name)]
+    if len(numerals) > 1 and _count_up(numerals):  # years, or the numbers that pandas gives unnamed columns
+        fractions = all("." in "".join(row) for row in below)
+        return words > 0 or (numerals[0] == "0" and len(numerals) > 2 and fractions)
+    return words >= max(len(numerals), 1)

@@ -1,0 +1,160 @@
+"""From a file, or from copied text, to a table; or to a refusal that names the place and the cause."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from bpviz.data.builtin import MAX_ROWS
+from bpviz.data.table import Column, Table
+from bpviz.errors import Refusal
+from bpviz.files.problems import shorten
+from bpviz.files.project import MAX_CELLS
+from bpviz.files.tables.columns import MAX_NAME, is_blank, read_column
+from bpviz.files.tables.layout import HEAD_ROWS, find_layout
+from bpviz.files.tables.numbers import BETWEEN, mark_in
+from bpviz.files.tables.rows import MAX_TABLE_BYTES, Progress, Row, Rows
+from bpviz.files.tables.text import decode, text_rows
+
+_CHUNK_ROWS = 500
+_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
+_SPLITTING = 0.6  # its share of the time; the rest goes to the columns
+
+
+def _unwatched(share: float) -> None:
+    pass
+
+
+def read_table(path: Path, encoding: str | None = None, progress: Progress = _unwatched) -> Table:
+    try:
+        return _table(
+            path.name, _file_rows(path, encoding, lambda done: progress(_SPLITTING * done)), progress
+        )
+    except OSError as error:
+        raise Refusal(f"{path}: {error.strerror}") from None
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+
+
+def table_from_text(text: str, name: str, progress: Progress = _unwatched) -> Table:
+    try:
+        _check_bytes(len(text))
+        return _table(name, text_rows(text, lambda done: progress(_SPLITTING * done)), progress)
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}") from None
+
+
+def _check_bytes(size: int) -> None:
+    if size > MAX_TABLE_BYTES:
+        raise Refusal(f"the table is past the limit of {MAX_TABLE_BYTES // 10**6} MB")
+
+
+def _file_rows(path: Path, encoding: str | None, progress: Progress) -> Rows:
+    _check_bytes(path.stat().st_size)
+    with path.open("rb") as file:
+        raw = file.read(MAX_TABLE_BYTES + 1)  # a pipe has no size to ask for
+    _check_bytes(len(raw))
+    if not raw:
+        raise Refusal("the file is empty")
+    if raw.startswith(b"PK\3\4"):
+        from bpviz.files.tables.workbook import workbook_rows
+
+        return workbook_rows(raw, progress)
+    if raw.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("an old .xls workbook, or one with a password; save it as .xlsx or CSV, with none")
+    text, encoding = decode(raw, encoding)
+    rows = text_rows(text, progress)
+    return replace(rows, remarks=(encoding, *rows.remarks))
+
+
+def _table(name: str, source: Rows, progress: Progress) -> Table:
+    rows = (row for row in source.rows if row[1] and (row[1][0].strip() or "".join(row[1]).strip()))
+    head = list(islice(rows, HEAD_ROWS))
+    if not head:
+        raise Refusal("the file is empty")
+    layout = find_layout(head)
+    remarks = [
+        *source.remarks,
+        f"names on {source.line} {head[layout.titles][0]}" if layout.header else "no header",
+    ]
+    if layout.titles:
+        remarks.append(f"the title above {source.line} {head[layout.titles][0]} is skipped")
+    lines, texts = _gather(chain(head[layout.start :], rows), layout.width, source.line, remarks)
+    if len(lines) < 2:
+        raise Refusal(f"has {'only one row' if lines else 'no rows'} of data, and needs two or more")
+
+    def place(index: int, row: int) -> str:
+        return f"{source.line} {lines[row]}, column {index + 1}"
+
+    headers = [header[:MAX_NAME] for header in layout.header or [""] * layout.width]
+    filled = [index for index, header in enumerate(headers) if header or not is_blank(texts[index])]
+    marks = _marks(texts, source.separator)
+    columns = []
+    for position, index in enumerate(filled, 1):
+        progress(_SPLITTING + (1 - _SPLITTING) * index / layout.width)
+        unnamed = f"column {position}"
+        header = headers[index] if layout.header else unnamed
+        column = read_column(header, texts[index], marks[index], partial(place, index))
+        columns.append(replace(column, name=header or unnamed))
+        if column.kind == "number" and marks[index] == "," and "decimal commas" not in remarks:
+            remarks.append("decimal commas")
+        texts[index] = ""
+    return Table(name, tuple(columns), (*remarks, *_look_alikes(columns)))
+
+
+def _gather(rows: Iterable[Row], width: int, noun: str, remarks: list[str]) -> tuple[list[int], list[str]]:
+    """Each row's line, and each column's cells as one string."""
+    lines: list[int] = []
+    parts: list[list[str]] = [[] for _ in range(width)]
+    chunk: list[list[str]] = []
+    most = min(MAX_ROWS, MAX_CELLS // max(width, 1))
+
+    def flush() -> None:
+        for part, cells in zip(parts, zip(*chunk, strict=False), strict=False):
+            part.append(BETWEEN.join(cells))
+        chunk.clear()
+
+    for line, cells in rows:
+        if len(cells) != width and (len(cells) < width or "".join(cells[width:]).strip()):
+            if cells[0].startswith("#"):
+                continue
+            count = f"{len(cells):,} cell{'s' * (len(cells) != 1)}"
+            place = f"{noun} {line}, column {min(len(cells), width) + 1}"
+            raise Refusal(f"{place}: this row has {count}, but the others have {width:,}")
+        if len(lines) == most:
+            limit = f"{MAX_ROWS:,} rows" if most == MAX_ROWS else f"{MAX_CELLS:,} cells"
+            raise Refusal(f"{noun} {line}: the table is past the limit of {limit}")
+        if len(chunk) == _CHUNK_ROWS:
+            flush()
+        chunk.append(cells)
+        lines.append(line)
+    if len(lines) > 2 and (label := chunk[-1][0].strip()).lower().rstrip(":") in _TOTALS:
+        earlier = chain((cells[0] for cells in chunk[:-1]), *(part.split(BETWEEN) for part in parts[0]))
+        if label not in map(str.strip, earlier):
+            remarks.append(f"“{label}” on {noun} {lines.pop()} is skipped")
+            chunk.pop()
+    flush()
+    return lines, [BETWEEN.join(parts.pop(0)) for _ in range(width)]
+
+
+def _marks(texts: list[str], separator: str) -> list[str | None]:
+    """Each column's decimal mark: its own, or else the one that the other columns agree on."""
+    if not any("," in text for text in texts):
+        return ["."] * len(texts)
+    own = [mark_in(text) for text in texts]
+    shown = {mark for mark in own if mark} or ({","} if separator == ";" else set())
+    common = shown.pop() if len(shown) == 1 else None
+    if common == "," and "," not in own:  # the semicolons alone do not make a point a mark between thousands
+        return [common if "," in text else "." for text in texts]
+    return [mark or common for mark in own]
+
+
+def _look_alikes(columns: list[Column]) -> Iterator[str]:
+    """They are kept apart, since Aa and aa can be two things."""
+    for column in columns:
+        first: dict[str, str] = {}
+        for word in column.words if column.kind == "category" else ():
+            if (other := first.setdefault(word.casefold(), word)) != word:
+                yield f"“{shorten(other)}” and “{shorten(word)}” are two categories of {shorten(column.name)}"
+                break

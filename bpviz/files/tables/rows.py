@@ -1,0 +1,18 @@
+"""What text files and workbooks have in common: numbered rows of cells, and their limits."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+MAX_TABLE_BYTES = 200_000_000
+MAX_COLUMNS = 2048
+
+Row = tuple[int, list[str]]  # the line where it starts, and its cells
+Progress = Callable[[float], object]  # takes the share done, and may raise to stop the work
+
+
+@dataclass(frozen=True)
+class Rows:
+    rows: Iterator[Row]
+    remarks: tuple[str, ...]
+    separator: str = ""
+    line: str = "line"  # what the file calls one

@@ -1,0 +1,69 @@
+"""How a table is read, for people and for programs."""
+
+from typing import Any
+
+import numpy as np
+
+from bpviz.data.table import TableRecipe
+
+
+def summary(recipe: TableRecipe) -> dict[str, Any]:
+    """The JSON of `bpviz data`."""
+    return {
+        "rows": recipe.rows,
+        "dropped_rows": recipe.table.rows - recipe.rows,
+        "task": recipe.task,
+        "columns": [_column(recipe, index) for index in range(len(recipe.roles))],
+    }
+
+
+def _column(recipe: TableRecipe, index: int) -> dict[str, Any]:
+    column, kind = recipe.table.columns[index], recipe.kinds[index]
+    content: dict[str, Any] = {"name": column.name, "role": recipe.roles[index], "kind": kind}
+    if kind == "category":
+        content["categories"] = list(recipe.categories(index))
+    elif kind == "number":
+        content["mean"] = mean_of(recipe, index)
+    return content
+
+
+def mean_of(recipe: TableRecipe, index: int) -> float | None:
+    values = recipe.values(index)
+    values = values[~np.isnan(values)]
+    if recipe.table.columns[index].stray or not len(values):
+        return None
+    with np.errstate(all="ignore"):
+        mean = values.mean()
+        return float(mean if np.isfinite(mean) else np.nan_to_num((values / len(values)).sum()))
+
+
+def contents(recipe: TableRecipe, index: int) -> str:
+    """What the column holds, or why it is not used."""
+    column, kind = recipe.table.columns[index], recipe.kinds[index]
+    if column.aside and recipe.roles[index] == "ignored":
+        return column.aside
+    if kind == "category":
+        names = recipe.categories(index)
+        return ", ".join(names[:10]) + f", … ({len(names):,} in all)" * (len(names) > 10)
+    if (mean := mean_of(recipe, index)) is None:
+        return column.stray or column.aside
+    values = recipe.values(index)
+    text = f"{np.nanmin(values):.6g} to {np.nanmax(values):.6g}, mean {mean:.5g}"
+    return text.replace("-", "−")
+
+
+def rows_sentence(recipe: TableRecipe) -> str:
+    dropped, kept = recipe.table.rows - recipe.rows, f"{recipe.rows:,} row{'s' * (recipe.rows != 1)}"
+    if not dropped:
+        return f"{kept}, none dropped."
+    used = sorted(recipe.having("input") + recipe.having("target"), key=recipe.missing, reverse=True)
+    gaps = [f"{recipe.table.columns[at].name} ({recipe.missing(at):,})" for at in used if recipe.missing(at)]
+    where = ", ".join(gaps[:5]) + ", …" * (len(gaps) > 5)
+    return f"{kept}; {dropped:,} dropped for a missing value in {where}."
+
+
+def task_sentence(recipe: TableRecipe) -> str:
+    inputs = sum(map(recipe.width, recipe.having("input")))
+    targets = ", ".join(recipe.table.columns[index].name for index in recipe.having("target"))
+    into = f" into {len(recipe.classes):,} classes" if recipe.classes else ""
+    return f"{recipe.task.capitalize()} of {targets}{into}, from {inputs:,} input{'s' * (inputs != 1)}."

@@ -1,0 +1,152 @@
+"""From the bytes of a text file to rows of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from bpviz.errors import Refusal
+from bpviz.files.problems import shorten
+from bpviz.files.tables.cells import is_numeral
+from bpviz.files.tables.rows import Progress, Row, Rows
+
+_ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16",
+    "utf_16_be": "UTF-16",
+    "cp1252": "Windows-1252",
+}
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_CONTROL = re.compile("[\0-\x08\x0e-\x19]")
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 40, 20_000
+_BLOCK, _MAX_LINE = 1 << 18, 1_000_000
+_END = "\0"  # a last line of its own, unless an open quote swallows it
+# A cell among spaces is a word. Where the gaps are wide, it may be several.
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_WORDS = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)')
+_NUMBERS_APART = re.compile(r"[\d.] +[-+.]?\d")
+
+Splitter = Callable[[Iterable[str]], Iterator[Row]]
+
+
+def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        # A table is mostly digits and punctuation, which the usual threshold takes for a wrong guess.
+        match = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
+        if match is None:
+            raise Refusal("not text in UTF-8, UTF-16 or Windows-1252; if it is text, name its encoding")
+        return str(match), _ENCODINGS.get(match.encoding, match.encoding)
+    try:
+        return raw.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"line {line}: not {encoding} text; name another encoding") from None
+    except (LookupError, ValueError):
+        raise Refusal(f"“{shorten(encoding)}” is not an encoding; try one such as cp1250") from None
+
+
+def text_rows(text: str, progress: Progress) -> Rows:
+    if "\0" in text or _CONTROL.search(text, 0, _SAMPLE_CHARACTERS):
+        raise Refusal("this is a binary file; a table is text, such as CSV, or an .xlsx workbook")
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    split, separator = _splitter(_sample(text))
+    rows = split(chain.from_iterable(_blocks(text, progress)))
+    return Rows(rows, (f"separated by {_SEPARATORS.get(separator, 'spaces')}",), separator)
+
+
+def _blocks(text: str, progress: Progress) -> Iterator[Iterable[str]]:
+    start = 0
+    while start < len(text):
+        progress(start / len(text))
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        if end - start > _BLOCK + _MAX_LINE:
+            line = text.count("\n", 0, end - 1) + 1
+            raise Refusal(f"line {line}: is past the limit of {_MAX_LINE:,} characters")
+        yield io.StringIO(text[start:end])
+        start = end
+
+
+def _sample(text: str) -> list[str]:
+    """The first lines that hold something, without comments unless there is little else."""
+    filled = (line for line in chain.from_iterable(_blocks(text, lambda _: None)) if line.strip(" \t\n,;"))
+    lines = list(islice(filled, 5 * _SAMPLE_LINES))
+    if not lines:
+        raise Refusal("the file is empty")
+    plain = [line for line in lines if not line.startswith("#")]
+    lines = plain if len(plain) > 1 else lines
+    count = max(3, _SAMPLE_CHARACTERS // max(map(len, lines)))
+    return [line[:_SAMPLE_CHARACTERS] for line in lines[: min(count, _SAMPLE_LINES)]]
+
+
+def _splitter(sample: list[str]) -> tuple[Splitter, str]:
+    from clevercsv import Detector
+
+    dialect = Detector().detect("".join(sample), delimiters=list(_SEPARATORS))
+    spaced = max(
+        (partial(_spaced, _WORD), partial(_spaced, _WORDS)), key=lambda split: _evenness(split, sample)
+    )
+    if not (dialect and dialect.delimiter):
+        return spaced, ""
+    separator = dialect.delimiter
+    separated = partial(_separated, separator, "'" if dialect.quotechar == "'" else '"')
+    # Columns in spaces can hold a decimal comma, or one tab, on every line.
+    crowded = separator == "," or 2 * sum(bool(_NUMBERS_APART.search(line)) for line in sample) > len(sample)
+    even, even_in_spaces = _evenness(separated, sample), _evenness(spaced, sample)
+    if (2 * even < len(sample) and even_in_spaces > even) or (
+        crowded and even_in_spaces >= even and _numerals(spaced, sample) > _numerals(separated, sample)
+    ):
+        return spaced, ""
+    return separated, separator
+
+
+def _cells(split: Splitter, sample: list[str]) -> list[list[str]]:
+    rows = []
+    try:
+        for _, cells in split(sample):
+            rows.append(cells)
+    except Refusal:  # the sample may end inside quotes
+        pass
+    return rows
+
+
+def _evenness(split: Splitter, sample: list[str]) -> int:
+    """How many lines have the commonest number of cells, above one."""
+    return max(Counter(len(cells) for cells in _cells(split, sample) if len(cells) > 1).values(), default=0)
+
+
+def _numerals(split: Splitter, sample: list[str]) -> float:
+    cells = [cell for row in _cells(split, sample[-5:]) for cell in row if cell.strip()]
+    return sum(map(is_numeral, cells)) / max(len(cells), 1)
+
+
+def _spaced(cell: re.Pattern[str], lines: Iterable[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        if cell is _WORD and '"' not in line:
+            yield number, line.split()
+        else:
+            yield number, [bare or quoted.replace('""', '"') for quoted, bare in cell.findall(line)]
+
+
+def _separated(separator: str, quote: str, lines: Iterable[str]) -> Iterator[Row]:
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, quotechar=quote, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if cells and cells[-1].endswith(_END):
+                if reader.line_num == line:
+                    return
+                break
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise Refusal(f"line {line}: a quote is never closed, or a cell is far too long") from None
+    raise Refusal(f"line {line}: a quote is opened and never closed")
