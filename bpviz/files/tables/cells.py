@@ -5,7 +5,8 @@ import re
 MISSING = frozenset(("", "?", "na", "n/a", "nan"))
 
 _NUMBER = re.compile(
-    r"[-+−]?(?:[$€£¥]\s?)?[-+−]?[.,]?\d+(?:[ \xa0\u202f'’]\d{3}(?!\d)|[.,]\d+)*\.?(?:[eE][-+−]?\d+)?(?:\s?[%$€£¥])?"
+    r"[-+−]?(?:[$€£¥]\s?)?[-+−]?[.,]?\d+(?:[ \xa0\u202f'’]\d{3}(?!\d)|[.,]\d+)*"
+    r"\.?(?:[eE][-+−]?\d+)?(?:\s?[%$€£¥])?"
 )
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]\.?m\.?)?\s?(?:z|utc|gmt|[-+]\d\d:?\d\d)?"

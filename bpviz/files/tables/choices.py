@@ -106,9 +106,8 @@ def check_choices(recipe: TableRecipe) -> None:
         raise Refusal(f"a classification has one target, not {len(targets)}; several must all be numbers")
     if recipe.rows < 2:
         worst = max(inputs + targets, key=recipe.missing)
-        raise Refusal(
-            f"fewer than two rows have all their values; {_named(table, worst)} lacks {recipe.missing(worst):,}"
-        )
+        lack = f"{_named(table, worst)} lacks {recipe.missing(worst):,}"
+        raise Refusal(f"fewer than two rows have all their values; {lack}")
     widths = [sum(map(recipe.width, columns)) for columns in (inputs, targets)]
     if recipe.task == "classification" and widths[1] < 2:
         raise Refusal(f"the target, {_named(table, targets[0])}, has only one class")

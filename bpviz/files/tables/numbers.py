@@ -29,8 +29,9 @@ _PLAIN = {
 def mark_in(column: str) -> str | None:
     """The decimal mark, if cells show it: 1,234 and 1.234 do not."""
     votes = {".": 0, ",": 0}
-    marks = [mark for mark in votes if mark in column]
-    for cell in column.split(BETWEEN, 5000)[:-1] + [column[column.rfind(BETWEEN) + 1 :]] if marks else ():
+    for cell in column.split(BETWEEN):
+        if "." not in cell and "," not in cell:
+            continue
         fitting = [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell.strip())]
         if len(fitting) == 1:
             votes[fitting[0]] += 1
