@@ -1,12 +1,12 @@
 """`bpviz gradcheck`: backpropagation against differences of the whole objective."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
 import numpy as np
 
 from bpviz.cli.output import numbers, print_json
+from bpviz.cli.progress import progress_bar
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show, show_setting
 from bpviz.files.examples import find_project
@@ -42,19 +42,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _complete(check: Check) -> None:
-    if not (sys.stderr and sys.stderr.isatty()):
-        check.advance()
-        return
-
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-        task = bar.add_task("Checking", total=1)
+    with progress_bar(100, "Checking") as show_done:
         while not check.finished:
-            stage = "Checking" if check.done < len(check.indices) else "Trying other ε"
-            bar.update(task, description=stage, completed=check.share, refresh=True)
             check.advance(0.1)
+            if show_done:
+                show_done(int(100 * check.share))
 
 
 def _report(project: Project, check: Check) -> Iterator[str]:

@@ -74,7 +74,7 @@ class Menus(QObject):
         return event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
     def _run(self, command: Command) -> None:
-        if isinstance(self._window.focusWidget(), QLineEdit):
+        if isinstance(field := self._window.focusWidget(), QLineEdit) and field.isModified():
             self._window.setFocus()  # so that the command sees a value that is still being typed
         self._states.pop(command.name)  # Qt has flipped its tick, whatever the command does
         command.act()

@@ -140,6 +140,6 @@ def test_no_step_shows_a_value_under_a_name_that_another_value_has():
 
 def test_the_payoff_shows_enough_digits_to_see_the_change():
     *_, last = moments(run_of([1], [0], [[[0.7]]], {"alpha": 1e-6}), [Grain.UNIT])
-    changes = [re.findall(NUMBER, line.partition(":")[2]) for line in lines_of(last)]
+    changes = [re.findall(NUMBER, line.partition("  ")[2]) for line in lines_of(last)]
     assert len(changes) == 2
     assert all(read(after) < read(before) for before, after in changes)

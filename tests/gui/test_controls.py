@@ -45,7 +45,7 @@ def test_the_keys_work_after_each_control_is_used_with_the_mouse(launch):
         assert user.value(name) != before
         assert_keys_work(user, name)
     choices = {"Activation": "ReLU", "Output": "tanh", "Biases": "frozen", "Batch": "2 samples"}
-    choices |= {"Gradients": "mean", "Set": "xor", "Pace": "5 epochs/s", "Edges": "edges: weight θ"}
+    choices |= {"Gradients": "mean", "Set": "xor", "Pace": "5 epochs/s", "Edges": "lit edges: weight θ"}
     for name, text in choices.items():
         user.choose(name, text)
         assert user.control(name).currentText() == text

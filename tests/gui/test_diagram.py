@@ -40,7 +40,7 @@ def test_mazurs_numbers_are_on_screen(launch):
     hidden = {"0.149780716", "0.199561432", "0.249751144", "0.299502287"}
     output = {"0.358916480", "0.408666186", "0.511301270", "0.561370121"}
     assert forward | backward | hidden | output <= diagram & card
-    assert "Eᵢ:  0.298371109 → 0.291027774" in user.card
+    assert ["Eᵢ", "0.298371109", "→", "0.291027774"] in [line.split() for line in user.card]
 
 
 @pytest.mark.parametrize("inputs", [1, 2, 3])
@@ -104,6 +104,9 @@ def test_larger_text_keeps_the_active_units_edges_labelled(launch):
     user = launch("iris")
     user.press("Ctrl++", "Ctrl++", "Ctrl++", "5")
     assert user.edge_labels
+    assert_legible(user)
+    user.point(user.view("diagram"), user.unit_point(0, 0))
+    assert "(sepal length, from 6.4)" in user.hint
 
 
 def test_what_is_not_computed_yet_is_a_question_mark(launch):

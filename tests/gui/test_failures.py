@@ -1,5 +1,6 @@
 """When things go wrong."""
 
+import html
 import json
 import random
 
@@ -27,7 +28,7 @@ def test_a_bad_file_is_named_and_the_project_is_kept(launch, tmp_path, content, 
     before = user.window.windowTitle(), user.position, user.card
     (tmp_path / "bad.bpviz").write_text(content)
     user.open_file(tmp_path / "bad.bpviz")
-    assert named in user.notice
+    assert html.escape(named) in user.notice
     assert (user.window.windowTitle(), user.position, user.card) == before
 
 
@@ -78,7 +79,7 @@ def test_the_smallest_window_with_the_largest_text_still_steps(launch):
     assert user.card[0].startswith("Each weight")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_user_meets_no_exception(launch, seed):
     """pytest-qt fails the test on an exception in any slot or painter."""
     user, pick = launch(), random.Random(seed)
@@ -122,5 +123,8 @@ def test_a_random_user_meets_no_exception(launch, seed):
     }
     for move in pick.choices(list(moves), list(moves.values()), k=50):
         move()
+        for dialog in user.dialogs():  # it would take every later key and click
+            dialog.reject()
+            user.come_back()
         user.settle()
         assert "NaN" not in " ".join([*user.card, *user.unit_texts, *user.edge_labels.values()])

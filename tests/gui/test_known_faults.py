@@ -51,7 +51,7 @@ def test_looking_changes_nothing(launch):
     for name in ("Weights", "Accuracy", "Fit", "Error", "log", "log"):
         user.click(user.button(name))
     user.press("Ctrl+D", "Ctrl++", "Ctrl+0", "Ctrl+D")
-    for name in ("edges show ∂e/∂θ", "edges show auto", "digits 6", "digits 3"):
+    for name in ("edges show gradient", "edges show auto", "digits 6", "digits 3"):
         user.command(name)
     for view in ("diagram", "fit", "error"):
         user.wheel(user.view(view), 2)

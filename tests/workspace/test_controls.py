@@ -90,7 +90,7 @@ def test_one_drag_is_one_mark_and_one_undo(training):
     for alpha in (0.03, 0.02, 0.01):
         workspace.change_rule("α", gesture, alpha=alpha)
         tick(workspace)
-    assert marks_of(workspace.run) == [Mark(3, "α 0.01")]
+    assert marks_of(workspace.run) == [Mark(3, "α 0.01", Position(3))]
     workspace.undo()
     assert (bits(workspace), marks_of(workspace.run), workspace.undo_stack.past) == (before, [], [])
 
@@ -110,9 +110,9 @@ def test_two_changes_at_one_place_are_two_undos():
     workspace = paused_at(3)
     workspace.change_rule("α", alpha=0.01)
     workspace.change_rule("λ", decay=0.5)
-    assert marks_of(workspace.run) == [Mark(3, "α 0.01, λ 0.5")]
+    assert marks_of(workspace.run) == [Mark(3, "α 0.01, λ 0.5", Position(3))]
     workspace.undo()
-    assert marks_of(workspace.run) == [Mark(3, "α 0.01")]
+    assert marks_of(workspace.run) == [Mark(3, "α 0.01", Position(3))]
 
 
 def test_a_drag_of_m_is_one_undo_and_keeps_the_first_ghost():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -132,6 +133,12 @@ class Layout:
             if (has_tags or form is Form.VALUE) and slot - spare >= least and width + em <= gap:
                 return form, min(slot - spare, 4.6 * em, max(gap - em, least))
         return Form.DOT, max(min(slot - 1, 1.4 * em, gap / 2), 1.0)
+
+    @property
+    def has_room_for_labels(self) -> bool:
+        """Whether one number fits between each column and the next."""
+        gaps = (right.body(0).left() - left.body(0).right() for left, right in pairwise(self.columns))
+        return min(gaps) >= self.metrics.tag_width - 0.5 * self.metrics.em
 
     def tail_points(self, layer: int) -> Array:
         column = self.columns[layer]

@@ -11,7 +11,11 @@ from bpviz.training.steps import Kind
 
 def of_unit(moment: Moment, column: int, unit: int, look: Look) -> str:
     if not column:
-        return _line(moment, look, Quantity(Name.X, 0, unit))
+        data, text = moment.data, _line(moment, look, Quantity(Name.X, 0, unit))
+        notes = list(data.input_names[unit : unit + 1])
+        if data.scaling:
+            notes.append(f"from {show(float(data.scaling.undo(moment.trace.x[:, moment.sample])[unit]))}")
+        return f"{text} ({', '.join(notes)})" if notes else text
     return _line(moment, look, *(Quantity(name, column - 1, unit) for name in (Name.A, Name.Z, Name.DELTA)))
 
 

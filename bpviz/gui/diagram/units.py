@@ -181,7 +181,7 @@ class UnitPainter:
     def _notes(self, index: int, column: Column, unit: int) -> None:
         moment, data, em = self._moment, self._moment.data, self._look.em
         lines: list[str] = []
-        if index == 0:
+        if index == 0 and self._layout.metrics.left_notes:
             lines += data.input_names[unit : unit + 1]
             if data.scaling:
                 lines.append(f"from {show(float(data.scaling.undo(moment.trace.x[:, moment.sample])[unit]))}")

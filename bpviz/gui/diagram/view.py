@@ -29,6 +29,7 @@ class Diagram(Canvas):
         self._pointer: QPointF | None = None
         self._pressed: tuple[QPointF, QPointF, Quantity | None, bool] | None = None
         self._dragging = False
+        self._selected_before: Quantity | None = None
 
     def refresh(self) -> None:
         network = self.captions.moment.network
@@ -116,6 +117,7 @@ class Diagram(Canvas):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
         if pressed and not self._dragging:
+            self._selected_before = self._workspace.selection.number
             self._workspace.select(pressed[2])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -123,6 +125,7 @@ class Diagram(Canvas):
         if quantity and editable:
             self.editor.type_into(quantity, event.position().toPoint())
         elif self.zoom > 1:
+            self._workspace.select(self._selected_before)  # its first click was not meant to select
             self.reset_view()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

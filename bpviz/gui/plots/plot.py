@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPen
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QApplication, QFrame
 
 from bpviz.explain.numbers import MINUS
 from bpviz.gui.look import Look, figure_font, text_font, text_width
@@ -86,6 +86,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.pointer: QPointF | None = None
         self.zoomed = False
         self._pressed_at = QPointF()
+        self._clicked_at = QPointF()
+        self._late_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._late_click.timeout.connect(self._click)
         self._framed: tuple[Range, Range] | None = None
         self.box = self.getViewBox()
         self.box.disableAutoRange()
@@ -157,7 +160,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             and event.button() == Qt.MouseButton.LeftButton
             and self.box.sceneBoundingRect().contains(at)
         ):
-            self.clicked.emit(QPointF(self.box.mapSceneToView(at)))
+            self._clicked_at = QPointF(self.box.mapSceneToView(at))
+            if self.zoomed:  # it may be half of the double click that unzooms, which must not move the run
+                self._late_click.start()
+            else:
+                self._click()
+
+    def _click(self) -> None:
+        self.clicked.emit(self._clicked_at)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -166,6 +176,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = QPointF(-99, -99)  # the release that follows is no click
+        self._late_click.stop()
         self.unzoom()
         self.view_changed.emit()
 
