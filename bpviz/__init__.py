@@ -1,6 +1,29 @@
 """A desktop debugger for backpropagation.
 
-The public interface is the `bpviz` command and the project file. The subpackages are internal.
+The public interface is the names in `__all__`, the `bpviz` command and the project file.
+The subpackages are internal.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from bpviz.errors import Refusal
+
 __version__ = "0.1.0"
+__all__ = ["Project", "Refusal", "from_arrays", "load", "show"]
+
+if TYPE_CHECKING:
+    from bpviz.api.arrays import from_arrays
+    from bpviz.api.project import Project, load
+    from bpviz.api.window import show
+else:
+    # Each is imported when first used, so that a command loads only what it needs.
+    _HOMES = {"Project": "project", "from_arrays": "arrays", "load": "project", "show": "window"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'bpviz' has no attribute {name!r}")
+        return getattr(import_module(f"bpviz.api.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -3,6 +3,7 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from pathlib import Path
 
 from bpviz import __version__
 
@@ -57,8 +58,9 @@ def _command_parser(name: str) -> ArgumentParser:
         )
     if name == "train":
         parser.add_argument(
-            "--epochs", metavar="N", type=_epochs, default=1000, help="epochs to train (default: 1000)"
+            "--epochs", metavar="N", type=_epochs, default=1000, help="more epochs to train (default: 1000)"
         )
+        parser.add_argument("-o", "--output", metavar="OUT.bpviz", type=Path, help="save the result")
     if name == "gradcheck":
         parser.add_argument(
             "--epsilon",

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bpviz.cli.output import numbers, print_json
+from bpviz.api.results import numbers
+from bpviz.cli.output import print_json
 from bpviz.cli.progress import progress_bar
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show, show_setting

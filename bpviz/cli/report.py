@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bpviz.explain.numbers import show
 from bpviz.explain.trouble import divergence
-from bpviz.files.project import Project
+from bpviz.files.outcome import Outcome
 from bpviz.training.legs import Stop
 from bpviz.training.position import Clock, State
 from bpviz.training.run import Run
@@ -14,24 +14,25 @@ _TABLE_ROWS = 10  # besides epoch 0 and the best
 _LISTED_PARAMETERS = 200
 
 
-def report(project: Project, run: Run, stop: Stop, state: State) -> Iterator[str]:
+def report(outcome: Outcome) -> Iterator[str]:
+    project, run, state = outcome.project, outcome.run, outcome.state
     digits = project.digits or _DIGITS
     held_out = len(run.data.x_validation)
     yield project.title
     shape = "-".join(map(str, run.network.sizes))
     yield f"Network {shape}. Rows: {run.data.rows:,} for training, {held_out:,} for validation."
     yield ""
-    yield from _error_table(run, digits)
+    yield from _error_table(outcome, digits)
     yield ""
-    yield _ending(run, stop, state)
-    if (beta := run.beta_at(state.clock.epoch)) is not None:
+    yield _ending(outcome)
+    if (beta := outcome.beta) is not None:
         yield f"Noise precision β = {show(beta, digits)}"
     yield ""
     yield from _weights(run, state, digits)
 
 
-def _ending(run: Run, stop: Stop, state: State) -> str:
-    epochs, returned = run.history.epochs, state.clock.epoch
+def _ending(outcome: Outcome) -> str:
+    run, stop, epochs, returned = outcome.run, outcome.stop, outcome.epochs, outcome.state.clock.epoch
     if stop is Stop.DIVERGED:
         return divergence(run, run.state_at(Clock(epochs + 1)).clock)
     if stop is Stop.EARLY:
@@ -39,14 +40,13 @@ def _ending(run: Run, stop: Stop, state: State) -> str:
     return f"Trained for {epochs:,} epoch{'s' * (epochs != 1)}."
 
 
-def _error_table(run: Run, digits: int) -> Iterator[str]:
-    history, data = run.history, run.data
-    best = history.best_epoch()
+def _error_table(outcome: Outcome, digits: int) -> Iterator[str]:
+    history, data, best = outcome.run.history, outcome.run.data, outcome.best_epoch
     sets = ["training", "validation"][: 1 + data.has_validation]
     header = ["epoch", *(f"{name} error" for name in sets)]
     header += [f"{name} accuracy" for name in sets if data.classes]
     rows = [[*header, ""]]
-    for epoch in sorted({history.epochs * i // _TABLE_ROWS for i in range(_TABLE_ROWS + 1)} | {best or 0}):
+    for epoch in sorted({outcome.epochs * i // _TABLE_ROWS for i in range(_TABLE_ROWS + 1)} | {best or 0}):
         scores = history.scores_at(epoch)
         errors = [show(error, digits) for error in scores[: len(sets)]]
         accuracies = [f"{share:.1%}" for share in scores[2 : 2 + len(sets)] if data.classes]

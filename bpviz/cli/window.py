@@ -1,13 +1,31 @@
 """`bpviz [PROJECT]`: the only command that loads Qt."""
 
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
+from bpviz.errors import Refusal
 from bpviz.files.examples import EXAMPLES, find_project, read_example
+from bpviz.files.project import Origin, Project
+from bpviz.files.reading import read_project
 
 
 def run(arguments: Namespace) -> int:
-    project = read_example(EXAMPLES[0]) if arguments.project is None else find_project(arguments.project)
+    return _show(read_example(EXAMPLES[0]) if arguments.project is None else find_project(arguments.project))
 
+
+def show_copy(path: str) -> int | str:
+    """For `bpviz.show`, whose file is temporary and so no place to save to. A refusal is given as text."""
+    try:
+        with threadpool_limits(1):
+            return _show(replace(read_project(Path(path)), origin=Origin()))
+    except Refusal as refusal:
+        return str(refusal)
+
+
+def _show(project: Project) -> int:
     from bpviz.gui.system import check_window_system
 
     check_window_system()

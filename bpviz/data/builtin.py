@@ -76,15 +76,19 @@ class Recipe:
         return cls(name, builtin.samples, builtin.noise, standardise=builtin.measured)
 
 
-def make(recipe: Recipe, output: str) -> Dataset:
-    """Two classes share one output, except under softmax, which needs one for each."""
+def check_recipe(recipe: Recipe, key: str = "data") -> None:
     builtin = BUILTINS[recipe.name]
     if not builtin.min_samples <= recipe.samples <= builtin.max_samples:
         limits = f"{builtin.min_samples} to {builtin.max_samples:,}"
-        raise Refusal(f"data.samples: {recipe.name} takes {limits} samples, not {recipe.samples:,}")
+        raise Refusal(f"{key}.samples: {recipe.name} takes {limits} samples, not {recipe.samples:,}")
     if builtin.measured and recipe.noise:
-        raise Refusal(f"data.noise: {recipe.name} is measured data and takes no noise")
+        raise Refusal(f"{key}.noise: {recipe.name} is measured data and takes no noise")
 
+
+def make(recipe: Recipe, output: str) -> Dataset:
+    """Two classes share one output, except under softmax, which needs one for each."""
+    check_recipe(recipe)
+    builtin = BUILTINS[recipe.name]
     x, y = builtin.generate(recipe.samples, Draws(recipe.seed, Stream.POINTS))
     noisy = x if builtin.classes else y
     noisy += recipe.noise * Draws(recipe.seed, Stream.NOISE).normal(noisy.size).reshape(noisy.shape)

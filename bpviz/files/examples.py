@@ -1,10 +1,11 @@
 """The bundled examples, and finding a project by path or name."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from bpviz.errors import Refusal
-from bpviz.files.project import Project
+from bpviz.files.project import Origin, Project
 from bpviz.files.reading import read_project
 
 _FOLDER = Path(__file__).parents[1] / "resources" / "examples"
@@ -18,7 +19,7 @@ def example_title(name: str) -> str:
 
 
 def read_example(name: str) -> Project:
-    return read_project(_path(name))
+    return replace(read_project(_path(name)), origin=Origin(is_example=True))
 
 
 def find_project(path_or_name: str) -> Project:

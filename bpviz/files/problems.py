@@ -1,13 +1,16 @@
 """Checks a part of a project file against its schema, and words what is wrong for a person."""
 
 import json
+from collections.abc import Iterator
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from bpviz.errors import Refusal
+from bpviz.nn.arrays import Array
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -22,7 +25,8 @@ _CAUSES = {
     "list_type": "must be a list in [ ]",
     "dict_type": "must be an object in {{ }}",
     "model_type": "must be an object in {{ }}",
-    "too_short": "must have at least one entry",
+    "too_short": "must have {min_length:,} or more entries",
+    "too_long": "must have at most {max_length:,} entries",
     "greater_than": "must be more than {gt:g}",
     "greater_than_equal": "must be at least {ge:g}",
     "less_than": "must be less than {lt:g}",
@@ -42,6 +46,17 @@ def validate(model: type[Model], content: Any, *place: str) -> Model:
         raise Refusal(f"{shorten(path.removeprefix('.'))}: {_cause(model, problem)}") from None
 
 
+def matrix_of(key: str, rows: list[list[float]] | Array, width: int, reason: str) -> Array:
+    for index, row in enumerate(rows if isinstance(rows, list) else rows[:1]):
+        if len(row) != width:
+            raise Refusal(f"{key}[{index}]: has {counted(len(row), 'number')}, but needs {width:,}, {reason}")
+    return np.array(rows, dtype=np.float64).reshape(len(rows), width)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def shorten(text: str) -> str:
     """The user's own text, fit to stand in a one-line message."""
     printable = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:61])
@@ -54,16 +69,26 @@ def _cause(model: type[BaseModel], problem: ErrorDetails) -> str:
         return "this key is required"
     if kind == "extra_forbidden":
         *sections, key = problem["loc"]
-        owner: Any = model
+        owner = model
         for section in sections:
-            owner = owner.model_fields[section].annotation
+            if section in owner.model_fields:
+                owner = next(_models_in(owner.model_fields[str(section)].annotation), owner)
         keys = [field.alias or name for name, field in owner.model_fields.items()]
         close = get_close_matches(str(key).lower(), keys, n=1)
         return "unknown key; " + (
             f'did you mean "{close[0]}"?' if close else f"the keys are {', '.join(keys)}"
         )
+    if kind == "too_short" and problem["ctx"]["min_length"] == 1:
+        return "must have at least one entry"
     cause = _CAUSES[kind].format(**problem.get("ctx", {})) if kind in _CAUSES else problem["msg"]
     found = problem["input"]
-    if isinstance(found, list | dict):
+    if not isinstance(found, str | int | float | None):
         return cause
     return f"{cause}, not {shorten(json.dumps(found, ensure_ascii=False))}"
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from _models_in(inner)

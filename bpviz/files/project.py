@@ -1,7 +1,8 @@
 """A project: all that is needed to begin a run."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,11 @@ from bpviz.data.builtin import MAX_ROWS, Recipe
 from bpviz.data.dataset import Dataset
 from bpviz.data.table import TableRecipe
 from bpviz.errors import Refusal
+from bpviz.files.view import ViewSection
 from bpviz.nn.arrays import Array
 from bpviz.nn.network import Network
 from bpviz.nn.outputs import OUTPUTS
+from bpviz.training.conditions import Breakpoint
 from bpviz.training.position import Clock, Position, State
 from bpviz.training.run import Run
 from bpviz.training.schedule import Schedule, Settings
@@ -30,13 +33,47 @@ class Standing(NamedTuple):
     position: Position
     state: State  # at the start of the position's update
 
+    @property
+    def is_after_update(self) -> bool:
+        return self.position.step == script_for(self.run.network).update_end
+
+    @property
+    def next_clock(self) -> Clock:
+        return self.run.after(self.position.clock) if self.is_after_update else self.position.clock
+
+    @property
+    def weights(self) -> Array:
+        """Those that training goes on from."""
+        if not self.is_after_update:
+            return self.state.theta
+        edit = self.run.schedule.last_edit(self.next_clock)
+        return edit.theta if edit and edit.at == self.next_clock else self.run.trace(self.state).theta_after
+
     def ahead(self) -> "Standing":
         """The same, unless the update is complete: then the start of the next."""
-        run, position, state = self
-        if position.step < script_for(run.network).update_end:
+        if not self.is_after_update:
             return self
-        clock = run.after(position.clock)
-        return Standing(run, Position(*clock), run.work(run.job(state, clock)).end)
+        state = self.run.work(self.run.job(self.state, self.next_clock)).end
+        return Standing(self.run, Position(*state.clock), state)
+
+
+@dataclass(frozen=True, eq=False)
+class Ghost:
+    """The curves of the run before."""
+
+    label: str
+    scores: Array
+
+
+@dataclass(eq=False)
+class Origin:
+    """Where a project came from. Its changed copies share this, so an undo never forgets a save."""
+
+    path: Path | None = None
+    is_example: bool = False
+    is_unsaved: bool = False  # even before any change
+    saved_mark: object = None
+    breakpoints: tuple[Breakpoint, ...] = ()  # as they were when another project took its place
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +90,10 @@ class Project:
     patience: int | None
     digits: int | None = None
     standing: Standing | None = None  # where a saved project's run stood
+    ghost: Ghost | None = None  # this and the next two are as saved; an open project's are in the workspace
+    breakpoints: tuple[Breakpoint, ...] = ()
+    view: ViewSection = field(default_factory=lambda: ViewSection.model_validate({}))
+    origin: Origin = field(default_factory=Origin)
     table: TableRecipe | None = None  # what `data` was made from, if not from a `recipe`
 
     def resume(self) -> Standing:
@@ -62,8 +103,8 @@ class Project:
         run = self.begin()
         return Standing(run, Position(), run.history.nearest(Clock()))
 
-    def begin(self) -> Run:
-        """A fresh run. Refuses a project whose parts do not fit together."""
+    def check(self) -> None:
+        """Refuses a project whose parts do not fit together."""
         output, loss = self.network.output, self.network.loss
         if mismatch := output_mismatch(output, loss, self.data):
             source = self.recipe or (self.table.table if self.table else None)
@@ -73,6 +114,10 @@ class Project:
             raise Refusal(mismatch)
         if self.patience and not self.data.has_validation:
             raise Refusal("training.patience: early stopping needs validation rows")
+
+    def begin(self) -> Run:
+        """A fresh run."""
+        self.check()
         run = Run.begin(self.network, self.data, self.theta, Schedule(self.settings, self.seed))
         training, validation, *_ = run.history.scores_at(0)
         if not math.isfinite(training) or (self.data.has_validation and not math.isfinite(validation)):

@@ -2,26 +2,25 @@
 
 import json
 from collections import Counter
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from bpviz.data.builtin import BUILTINS, Recipe, make
-from bpviz.data.dataset import Dataset, from_rows
+from bpviz.data.dataset import Dataset
 from bpviz.errors import Refusal
-from bpviz.files.problems import shorten, validate
-from bpviz.files.project import Project, check_size
-from bpviz.files.schema import FORMAT_VERSION, BuiltinSection, NetworkSection, ProjectFile, RowsSection
+from bpviz.files.problems import counted, matrix_of, shorten, validate
+from bpviz.files.project import Origin, Project, check_size
+from bpviz.files.saved_data import BuiltinSection, RowsSection, read_rows
+from bpviz.files.saved_run import with_run
+from bpviz.files.schema import FORMAT_VERSION, NetworkSection, ProjectFile
+from bpviz.files.view import check_view, read_breakpoints
 from bpviz.nn.arrays import Array
-from bpviz.nn.descent import Rule
 from bpviz.nn.initial import draw_weights
 from bpviz.nn.network import Network
 from bpviz.nn.outputs import usual_loss
-from bpviz.training.schedule import Settings
 
-MAX_FILE_BYTES = 128_000_000
+MAX_FILE_BYTES = 256_000_000
 
 
 def read_project(path: Path) -> Project:
@@ -35,7 +34,7 @@ def read_project(path: Path) -> Project:
         raise Refusal(f"{path}: {error.strerror}") from None
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
-    return replace(project, title=project.title or path.stem)
+    return replace(project, title=project.title or path.stem, origin=Origin(path.absolute()))
 
 
 def _parse(raw: bytes) -> Any:
@@ -81,7 +80,7 @@ def build_project(content: Any) -> Project:
     sizes = (data.x.shape[1], *_hidden(section), data.y.shape[1])
     network = Network(sizes, section.activation, output, section.loss or usual_loss(output), section.bias)
     check_size(network, data)
-    rule = Rule(**{field.name: getattr(training, field.name) for field in fields(Rule)})
+    check_view(file.view, network, data)
     project = Project(
         title=file.title,
         description=file.description,
@@ -91,10 +90,15 @@ def build_project(content: Any) -> Project:
         theta=_theta(section, network, training.seed),
         init=section.init,
         seed=training.seed,
-        settings=Settings(rule, None if training.batch == "all" else training.batch, training.shuffle),
+        settings=training.settings,
         patience=training.patience,
         digits=file.view.digits,
+        view=file.view,
+        breakpoints=read_breakpoints(file.breakpoints, network, data),
     )
+    if file.run:
+        project.check()
+        return with_run(project, file.run, has_weights=section.weights is not None)
     project.begin()  # refuses parts that disagree
     return project
 
@@ -104,34 +108,10 @@ def _data(content: dict[str, Any], output: str | None) -> tuple[Dataset, Recipe 
         raise Refusal('data.file: this version reads no tables; give rows as "x" and "y", or a "builtin"')
     if not content or ("builtin" not in content and any(key.lower()[:1] in ("x", "y") for key in content)):
         output = output or "linear"
-        return _rows(validate(RowsSection, content, "data"), output), None, output
-    section = validate(BuiltinSection, content, "data")
-    chosen = section.model_dump(exclude={"builtin"}, exclude_none=True)
-    recipe = replace(Recipe.usual(section.builtin), **chosen)
+        return *read_rows(validate(RowsSection, content, "data"), output), output
+    recipe = validate(BuiltinSection, content, "data").recipe
     output = output or BUILTINS[recipe.name].usual_output
     return make(recipe, output), recipe, output
-
-
-def _rows(section: RowsSection, output: str) -> Dataset:
-    inputs, outputs = len(section.x[0]), len(section.y[0])
-    held_x, held_y = section.x_validation or [], section.y_validation or []
-    for suffix, x, y in (("", section.x, section.y), ("_validation", held_x, held_y)):
-        if len(x) != len(y):
-            raise Refusal(f"data.y{suffix}: has {_count(len(y), 'row')}, but data.x{suffix} has {len(x):,}")
-    return from_rows(
-        _matrix("data.x", section.x, inputs, "as in data.x[0]"),
-        _matrix("data.y", section.y, outputs, "as in data.y[0]"),
-        _matrix("data.x_validation", held_x, inputs, "as in data.x[0]"),
-        _matrix("data.y_validation", held_y, outputs, "as in data.y[0]"),
-        output,
-    )
-
-
-def _matrix(key: str, rows: list[list[float]], width: int, reason: str) -> Array:
-    for index, row in enumerate(rows):
-        if len(row) != width:
-            raise Refusal(f"{key}[{index}]: has {_count(len(row), 'number')}, but needs {width:,}, {reason}")
-    return np.array(rows, dtype=np.float64).reshape(len(rows), width)
 
 
 def _hidden(section: NetworkSection) -> list[int]:
@@ -154,26 +134,22 @@ def _theta(section: NetworkSection, network: Network, seed: int) -> Array:
         key = f"network.weights[{layer}]"
         if len(given) != len(weights):
             raise Refusal(
-                f"{key}: has {_count(len(given), 'row')}, but needs {len(weights)}, one for each output"
+                f"{key}: has {counted(len(given), 'row')}, but needs {len(weights)}, one for each output"
             )
         source = "unit of the layer before" if layer else "input"
-        weights[...] = _matrix(key, given, weights.shape[1], f"one for each {source}")
+        weights[...] = matrix_of(key, given, weights.shape[1], f"one for each {source}")
     if section.biases is None:
         return theta
     if network.bias == "none":
         raise Refusal('network.biases: given, but network.bias is "none"')
     if len(section.biases) != network.depth:
-        lists = _count(len(section.biases), "list")
+        lists = counted(len(section.biases), "list")
         raise Refusal(f"network.biases: has {lists}, but needs {network.depth}, one for each layer")
     for layer, (vector, biases) in enumerate(zip(section.biases, network.biases(theta), strict=True)):
         if len(vector) != len(biases):
-            numbers = _count(len(vector), "number")
+            numbers = counted(len(vector), "number")
             raise Refusal(
                 f"network.biases[{layer}]: has {numbers}, but needs {len(biases)}, one for each unit"
             )
         biases[...] = vector
     return theta
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
 
 from bpviz.explain.notation import Notation
-from bpviz.files.schema import MAX_DIGITS
+from bpviz.files.view import MAX_DIGITS
 from bpviz.gui.theme import DARK, LIGHT, Theme
 from bpviz.nn.network import Network
 

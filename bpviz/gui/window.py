@@ -19,6 +19,7 @@ from bpviz.gui.commands import command_table
 from bpviz.gui.diagram.view import Diagram
 from bpviz.gui.driver import Driver
 from bpviz.gui.gradcheck.page import GradientCheck
+from bpviz.gui.keeping.view import show_view
 from bpviz.gui.look import Look, load_fonts, text_font
 from bpviz.gui.menus import Menus
 from bpviz.gui.panels.algorithm import AlgorithmPage
@@ -114,7 +115,10 @@ class Window(QMainWindow):
 
     def refresh(self) -> None:
         project, pins = self.workspace.project, len(self.workspace.selection.pins)
-        if pins > self._pins:
+        saved, self.workspace.view_to_show = self.workspace.view_to_show, None
+        if saved:
+            show_view(self, saved)
+        if pins > self._pins and not (saved and saved.panes):
             self.show_page("Watch")
         self._pins = pins
         if project.digits != self._suggested_digits:

@@ -95,6 +95,12 @@ class Condition:
         return None
 
 
+@dataclass(frozen=True)
+class Breakpoint:
+    condition: Condition
+    on: bool = True
+
+
 class Hit(NamedTuple):
     """Where a condition newly held, and the value that it looks at, before and now."""
 

@@ -27,6 +27,19 @@ class History:
         self._best = 0
         self.stops: dict[Position, str] = {}  # where breakpoints fired, and a few words on each
 
+    @classmethod
+    def restored(cls, scores: Array, checkpoints: list[State], every: int, frontier: Clock) -> "History":
+        history = cls(checkpoints[0], Scores(*scores[:, 0]))
+        if scores.shape[1] > 1:
+            history._append(scores[:, 1:])
+        history._checkpoints = {state.clock.epoch: state for state in checkpoints}
+        history.checkpoint_every, history.frontier = every, max(frontier, Clock(history.epochs))
+        return history
+
+    @property
+    def checkpoints(self) -> list[State]:
+        return [self._checkpoints[epoch] for epoch in range(0, self.epochs + 1, self.checkpoint_every)]
+
     @property
     def scores(self) -> Array:
         """A row for each field of `Scores`, and a column for each epoch from 0."""

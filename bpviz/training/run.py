@@ -9,7 +9,6 @@ import numpy as np
 from bpviz.data.dataset import Dataset
 from bpviz.errors import Refusal
 from bpviz.nn.arrays import Array
-from bpviz.nn.likelihood import beta_ml
 from bpviz.nn.network import Network
 from bpviz.training.history import History
 from bpviz.training.legs import Job, Leg, Patience, Stop, run_leg
@@ -97,9 +96,6 @@ class Run:
         if clock.update:
             return Clock(clock.epoch, clock.update - 1)
         return Clock(clock.epoch - 1, self.updates_in(clock.epoch - 1) - 1)
-
-    def beta_at(self, epoch: int) -> float | None:
-        return beta_ml(self.network, self.history.scores_at(epoch).training_error)
 
     def job(self, start: State, goal: Clock, seconds: float = math.inf, patience: int | None = None) -> Job:
         stopping = None

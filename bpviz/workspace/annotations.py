@@ -5,17 +5,10 @@ from itertools import groupby
 from typing import Literal
 
 from bpviz.explain.numbers import show_setting
-from bpviz.files.project import Project
+from bpviz.files.project import Ghost, Project
 from bpviz.nn.activations import ACTIVATIONS
-from bpviz.nn.arrays import Array
 from bpviz.training.position import Position
 from bpviz.training.run import Run
-
-
-@dataclass(frozen=True, eq=False)
-class Ghost:
-    label: str
-    scores: Array
 
 
 @dataclass(frozen=True)

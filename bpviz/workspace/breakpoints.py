@@ -1,22 +1,16 @@
 """The list of breakpoints, and what must be known of the run to test them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from bpviz.nn.network import Network
 from bpviz.training.checker import Checks, Memory
-from bpviz.training.conditions import Condition, Event, Hit
+from bpviz.training.conditions import Breakpoint, Event, Hit
 from bpviz.training.legs import Job, Leg
 from bpviz.training.position import Clock, Position, State
 from bpviz.training.run import Run
 
 _CATCH_UP_SECONDS = 0.05
-
-
-@dataclass(frozen=True)
-class Breakpoint:
-    condition: Condition
-    on: bool = True
 
 
 def carried_over(breakpoints: tuple[Breakpoint, ...], old: Network, run: Run) -> tuple[Breakpoint, ...]:

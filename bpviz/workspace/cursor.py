@@ -87,6 +87,14 @@ class Cursor:
         self.notice = notice
         self._changed()
 
+    @property
+    def stop_notice(self) -> Notice | None:
+        """The notice, if it says why the run stopped here."""
+        return self.notice if self._worded and self._worded[0] is self.notice else None
+
+    def recall_stop(self, notice: Notice) -> None:
+        self.notice, self._worded = notice, (notice, lambda _: notice.text)
+
     def set_wording(self, matrix: bool, digits: int) -> None:
         """The notation and digits of the sentence that explains a stop, also of one that is on screen."""
         if (wording := Wording(matrix, digits)) != self._wording:

@@ -6,12 +6,12 @@ at a time, and any other move forgets it, so a pause lands on the state that was
 
 from bpviz.explain.breakpoints import mark_label
 from bpviz.training import navigation
-from bpviz.training.conditions import Hit
+from bpviz.training.conditions import Breakpoint, Hit
 from bpviz.training.legs import Job, Leg, Stop
 from bpviz.training.overflow import overflow_from
 from bpviz.training.position import MAX_EPOCHS, Clock, Position
 from bpviz.training.steps import Grain
-from bpviz.workspace.breakpoints import Breakpoint, Lookout
+from bpviz.workspace.breakpoints import Lookout
 from bpviz.workspace.cursor import Cursor
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.pace import Metronome, Pace

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from bpviz.files.project import Project
+from bpviz.files.project import Ghost, Project
 from bpviz.training.position import Position, State
 from bpviz.training.run import Run
-from bpviz.workspace.annotations import Ghost
 
 _MAX_ENTRIES = 200
 _MAX_BYTES = 100_000_000

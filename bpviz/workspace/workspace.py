@@ -7,15 +7,17 @@ from itertools import count
 from bpviz.data.dataset import Cell
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
-from bpviz.files.project import Project
+from bpviz.files.project import Ghost, Project
+from bpviz.files.view import ViewSection
 from bpviz.nn.arrays import Array
-from bpviz.training.conditions import Condition
+from bpviz.training.conditions import Breakpoint, Condition
 from bpviz.training.position import Clock, Position
 from bpviz.training.quantity import Name, Quantity
 from bpviz.training.schedule import Change, Edit, Settings
 from bpviz.training.steps import script_for
-from bpviz.workspace.annotations import Ghost, ghost_of
-from bpviz.workspace.breakpoints import Breakpoint, Lookout, carried_over
+from bpviz.workspace import keeping
+from bpviz.workspace.annotations import ghost_of
+from bpviz.workspace.breakpoints import Lookout, carried_over
 from bpviz.workspace.cells import cells_for
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.playhead import Playhead
@@ -31,8 +33,8 @@ def new_gesture() -> int:
 
 
 def _beginning(project: Project, ghost: Ghost | None = None) -> Snapshot:
-    bare = replace(project, standing=None)
-    return Snapshot(bare, *(project.standing or bare.resume()), ghost)
+    bare = replace(project, standing=None, ghost=None)
+    return Snapshot(bare, *(project.standing or bare.resume()), ghost or project.ghost)
 
 
 class Workspace(Playhead):
@@ -40,6 +42,8 @@ class Workspace(Playhead):
         super().__init__(_beginning(project))
         self.undo_stack = UndoStack()
         self._pending: tuple[str, Settings, int] | None = None
+        self.view_to_show: ViewSection | None = None  # of a project just opened, until the window takes it
+        self._take_up(project)
 
     @property
     def project(self) -> Project:
@@ -54,6 +58,23 @@ class Workspace(Playhead):
         self._settle()
         self.training = False
         self._adopt("open", _beginning(project), new_gesture())
+        self._take_up(project)
+
+    def _take_up(self, project: Project) -> None:
+        keeping.restore_view(self, project.view)
+        self.view_to_show = project.view
+        self._use_breakpoints(project.breakpoints)
+        project.origin.saved_mark = None if project.origin.is_unsaved else keeping.mark_of(self)
+
+    def kept(self) -> Project:
+        """The project as it stands, with all that is needed to go on from here."""
+        if self._pending:
+            self._settle()
+        return keeping.kept(self)
+
+    @property
+    def is_modified(self) -> bool:
+        return keeping.mark_of(self) != self.project.origin.saved_mark
 
     def change_settings(self, label: str, settings: Settings, gesture: int | None = None) -> None:
         """Acts within the run. In the past it starts a branch."""
@@ -202,9 +223,12 @@ class Workspace(Playhead):
         self._show(snapshot)
 
     def _show(self, snapshot: Snapshot) -> None:
-        old = self.run
+        old, origin = self.run, self.project.origin
         self.snapshot, self.goal = snapshot, None
-        self.breakpoints = carried_over(self.breakpoints, old.network, self.run)
+        if self.project.origin is origin:
+            self.breakpoints = carried_over(self.breakpoints, old.network, self.run)
+        else:
+            origin.breakpoints, self.breakpoints = self.breakpoints, self.project.origin.breakpoints
         self._leave_moment()
         if (self.run.network.sizes, self.run.network.bias) != (old.network.sizes, old.network.bias):
             self.selection = Selection()

@@ -6,11 +6,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bpviz.files.reading import build_project
-from bpviz.training.conditions import Condition, Event, Place
+from bpviz.training.conditions import Breakpoint, Condition, Event, Place
 from bpviz.training.legs import run_leg
 from bpviz.training.position import Clock, Position
 from bpviz.training.quantity import Name
-from bpviz.workspace.breakpoints import Breakpoint, Lookout
+from bpviz.workspace.breakpoints import Lookout
 from tests.benchmarks.row import Row
 
 REPEATS = 9

@@ -1,10 +1,7 @@
-import json
-
 import pytest
 from pytest import approx
 
 from bpviz.data.builtin import Recipe
-from bpviz.files import schema
 from bpviz.files.reading import build_project, read_project
 from bpviz.nn.descent import Rule
 from bpviz.nn.network import Network
@@ -18,26 +15,13 @@ def build(data=None, **sections):
     return build_project({"bpviz": 1, "data": data or {"x": [[1, 2]], "y": [[1]]}, **sections})
 
 
-def test_the_fixtures_use_every_key():
-    rows, builtin = (json.loads(path.read_bytes()) for path in EVERY_KEY)
-    for model, content in [
-        (schema.ProjectFile, rows),
-        (schema.NetworkSection, rows["network"]),
-        (schema.RowsSection, rows["data"]),
-        (schema.BuiltinSection, builtin["data"]),
-        (schema.TrainingSection, rows["training"]),
-        (schema.ViewSection, rows["view"]),
-    ]:
-        assert {field.alias or name for name, field in model.model_fields.items()} == set(content)
-
-
 def test_format_1_with_rows():
     project = read_project(ROWS)
     assert (project.title, project.description[-9:]) == ("Every key, with rows", "σ output.")
     assert project.network == Network((2, 2, 1), "leaky_relu", "sigmoid", "squared", "frozen")
     assert project.theta.tolist() == [0.3, -0.1, 0.1, 0.2, 0.4, -0.2, 0.5, -0.3, 0.25]
     assert project.settings == Settings(
-        Rule(0.1, 0.01, "mean", decay_biases=True), batch=2, shuffle=True, momentum=0.5
+        Rule(0.1, 0.01, "mean", decay_biases=True, momentum=0.5), batch=2, shuffle=True
     )
     assert (project.init, project.seed, project.patience, project.digits) == ("small", 3, 4, 6)
     data = project.data

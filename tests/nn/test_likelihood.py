@@ -13,7 +13,7 @@ from tests.nn import problems
 def test_beta_is_one_over_the_mean_squared_miss(network, seed):
     run = problems.begin(network, seed, rows=6, validation_rows=2)
     misses = predict(network, run.train(2)[1].theta, run.data.x) - run.data.y
-    assert run.beta_at(2) == approx(1 / np.mean(misses**2))
+    assert beta_ml(run.network, run.history.scores_at(2).training_error) == approx(1 / np.mean(misses**2))
 
 
 @pytest.mark.parametrize(("output", "error"), [("sigmoid", 0.1), ("linear", 0.0), ("linear", 1e-320)])

@@ -305,9 +305,9 @@ def test_a_new_network_keeps_only_the_breakpoints_that_mean_the_same():
     workspace = with_breakpoints(
         workspace_for(hidden=(3,)), bias, third, kept, replace(kept, place=Place(0, 2))
     )
-    workspace.open(workspace_for(hidden=(2,)).project)
+    workspace.begin_again("M", lambda old: replace(workspace_for(hidden=(2,)).project, origin=old.origin))
     assert [each.condition for each in workspace.breakpoints] == [replace(bias, place=Place(1, 0, 2)), kept]
-    workspace.open(workspace_for(hidden=()).project)
+    workspace.begin_again("M", lambda old: replace(workspace_for(hidden=()).project, origin=old.origin))
     assert not workspace.breakpoints
 
 

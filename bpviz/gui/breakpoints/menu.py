@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 from bpviz.explain.breakpoints import describe, verb
 from bpviz.gui.breakpoints.dialog import BreakpointDialog, set_and_confirm
 from bpviz.gui.look import Look
-from bpviz.training.conditions import THRESHOLDS, Condition, Event, Place
+from bpviz.training.conditions import THRESHOLDS, Breakpoint, Condition, Event, Place
 from bpviz.training.quantity import Name, Quantity
-from bpviz.workspace.breakpoints import Breakpoint
 from bpviz.workspace.workspace import Workspace
 
 

@@ -33,6 +33,7 @@ class Canvas(QWidget):
         self._workspace, self._look = workspace, look
         self.pick: Showing | None = None
         self.zoom, self.offset = 1.0, QPointF()
+        self._wanted_pan: tuple[float, float] | None = None  # kept through resizes until the next pan
         self.labels: list[Label] = []
         self.written: list[Writing] = []
         self.highlighted: Place | None = None
@@ -63,6 +64,17 @@ class Canvas(QWidget):
 
     def reset_view(self) -> None:
         self.zoom, self.offset = 1.0, QPointF()
+        self._look.changed.emit()
+
+    @property
+    def pan(self) -> tuple[float, float]:
+        """In widths and heights of the pane, so that it carries over to a window of another size."""
+        return self.offset.x() / max(self.width(), 1), self.offset.y() / max(self.height(), 1)
+
+    def set_view(self, zoom: float, pan_x: float, pan_y: float) -> None:
+        self.refresh()  # else a new network would undo it
+        self.zoom, self._wanted_pan = zoom, (pan_x, pan_y) if zoom > 1 else None
+        self._arranged_for = None
         self._look.changed.emit()
 
     @property
@@ -118,7 +130,9 @@ class Canvas(QWidget):
         )
         self._labeller = Labeller(self.layout_now, figure_font(look.small, True), look.digits)
         self._edge_painter = EdgePainter(self.layout_now, look)
-        self._pan_to(self.offset)
+        wanted = self._wanted_pan
+        self._pan_to(QPointF(wanted[0] * self.width(), wanted[1] * self.height()) if wanted else self.offset)
+        self._wanted_pan = wanted
 
     def _roomy_width(self) -> float:
         return self._look.em * (8 + (21 + 2 * self._look.digits) * self.captions.moment.network.depth)
@@ -141,6 +155,7 @@ class Canvas(QWidget):
                 self._pan_to(body.center() - QRectF(self.rect()).center())
 
     def _pan_to(self, offset: QPointF) -> None:
+        self._wanted_pan = None
         spare_x, spare_y = self.layout_now.width - self.width(), self.layout_now.height - self.height()
         self.offset = QPointF(min(max(offset.x(), 0), spare_x), min(max(offset.y(), 0), spare_y))
         self._invalidate()

@@ -1,10 +1,12 @@
 """Asks for the shape, then for the numbers, and opens the project that they make."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from bpviz.errors import Refusal
-from bpviz.files.project import Project
+from bpviz.files.project import Origin, Project
 from bpviz.files.reading import build_project
 from bpviz.files.schema import FORMAT_VERSION
 from bpviz.gui.exercise.grids import Cell, Grids
@@ -138,7 +140,7 @@ class ExerciseDialog(QDialog):
             "training": {"alpha": self.shape.read_alpha()},
         }
         try:
-            return build_project(content)
+            return replace(build_project(content), origin=Origin(is_unsaved=True))
         except Refusal as refusal:
             key, _, cause = str(refusal).partition(": ")
             field = grids.targets[0][0] if key.startswith("data.y") else grids.cells[0]

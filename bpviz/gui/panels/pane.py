@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QStackedLayout, QVBoxLayout, QWidget
@@ -29,6 +30,13 @@ class Page(QWidget):
     def why_not(self) -> str | None:
         """Why the page has nothing to show."""
         return None
+
+    def choices(self) -> dict[str, Any]:
+        """What the user has chosen on the page, to be saved with the project."""
+        return {}
+
+    def restore(self, choices: dict[str, Any]) -> None:
+        """They come from a file, so may be anything."""
 
 
 class Pane(QFrame):
@@ -75,10 +83,14 @@ class Pane(QFrame):
     def why_not(self, name: str) -> str | None:
         return self.pages[name].why_not() if name in self.pages else None
 
-    def bring_forward(self, name: str) -> None:
+    def page_named(self, name: str) -> Page:
         if name not in self.pages:
             self._add(name, self._more[name]())
             self.page_added.emit(self.pages[name])
+        return self.pages[name]
+
+    def bring_forward(self, name: str) -> None:
+        self.page_named(name)
         self.front = name
         self._look.changed.emit()
 

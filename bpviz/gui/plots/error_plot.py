@@ -61,6 +61,13 @@ class ErrorPlot(Page):
             else None
         )
 
+    def choices(self) -> dict[str, Any]:
+        return {} if self._accuracy else {"logarithmic": self.logarithmic}
+
+    def restore(self, choices: dict[str, Any]) -> None:
+        if not self._accuracy:
+            self.set_logarithmic(choices.get("logarithmic") is True)
+
     def set_logarithmic(self, on: bool) -> None:
         self.logarithmic = on
         self._look.changed.emit()

@@ -1,5 +1,7 @@
 """The Fit tab: a curve for one input, a surface for two, and else predictions against targets."""
 
+from typing import Any
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QVBoxLayout
 
@@ -70,6 +72,14 @@ class FitPlot(Page):
                 self.confusion.show_fit(moment.network, moment.data, theta, held_out)
             self.confusion.show_sample(moment.network, moment.data, theta, *sample)
         self._weights, self._sample = (theta, before), sample
+
+    def choices(self) -> dict[str, Any]:
+        return {"shown": self.choice.currentIndex()} if self.choice.currentIndex() > 0 else {}
+
+    def restore(self, choices: dict[str, Any]) -> None:
+        self.refresh()
+        if choices.get("shown") in range(self.choice.count()):
+            self.choice.setCurrentIndex(int(choices["shown"]))
 
     def _sample_at(self, place: QPointF | None) -> tuple[int, bool] | None:
         theta = self._weights[0]

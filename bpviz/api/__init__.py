@@ -1,0 +1,1 @@
+"""What `bpviz` exports, and the results that it shares with the commands."""

@@ -1,0 +1,105 @@
+"""A project, for scripts and notebooks."""
+
+import operator
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import threadpool_limits
+
+from bpviz.api.results import trace_result, train_result
+from bpviz.errors import Refusal
+from bpviz.files import project as files
+from bpviz.files.examples import find_project
+from bpviz.files.outcome import train_on
+from bpviz.files.writing import check_destination, write_project
+from bpviz.nn.backprop import predict
+
+
+class Project:
+    """A network, its data, its settings and where its run stands. `load` and `from_arrays` make one."""
+
+    def __init__(self, _project: files.Project) -> None:
+        self._project = _project if _project.standing else replace(_project, standing=_project.resume())
+
+    def __repr__(self) -> str:
+        shape = "-".join(map(str, self._project.network.sizes))
+        return f"<bpviz.Project {self.title!r}: {shape}, at epoch {self.epoch}>"
+
+    @property
+    def title(self) -> str:
+        return self._project.title
+
+    @property
+    def epoch(self) -> int:
+        """How many whole epochs the present weights have been trained for."""
+        return self._project.resume().position.epoch
+
+    @property
+    def weights(self) -> list[NDArray[np.float64]]:
+        """A copy of each layer's matrix, with a row for each unit that it leads to."""
+        return [matrix.copy() for matrix in self._project.network.weights(self._project.resume().weights)]
+
+    @property
+    def biases(self) -> list[NDArray[np.float64]]:
+        """A copy of each layer's biases."""
+        return [vector.copy() for vector in self._project.network.biases(self._project.resume().weights)]
+
+    def trace(self) -> dict[str, Any]:
+        """Every number of the next update, as `bpviz trace --json` gives them. It changes nothing."""
+        with threadpool_limits(1):
+            run, _, state = self._project.resume()
+            return trace_result(run.trace(state))
+
+    def train(self, epochs: int = 1000) -> dict[str, Any]:
+        """Trains this many more epochs, and returns what `bpviz train --json` prints."""
+        if operator.index(epochs) < 0:
+            raise Refusal(f"epochs: must be a whole number from 0, not {epochs}")
+        with threadpool_limits(1):
+            outcome = train_on(self._project, int(epochs))
+            self._project = outcome.project
+            return train_result(outcome)
+
+    def predict(self, x: ArrayLike) -> NDArray[np.float64]:
+        """The outputs for each row of `x`. Both are in the data's own units, before any scaling."""
+        network, data = self._project.network, self._project.data
+        rows = as_rows("x", x)
+        if np.ndim(x) == 1 and network.inputs > 1:
+            rows = rows.T
+        if rows.shape[1] != network.inputs:
+            raise Refusal(
+                f"x: has {rows.shape[1]:,} columns, but needs {network.inputs:,}, one for each input"
+            )
+        rows = data.scaling.apply(rows) if data.scaling else rows
+        return data.unscaled_targets(predict(network, self._project.resume().weights, rows))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the file whole, or leaves the old one as it was."""
+        check_destination(Path(path))
+        write_project(self._project, Path(path))
+
+
+def load(path: str | PathLike[str]) -> Project:
+    """Opens a project file, or an example by its name. Bad input raises `bpviz.Refusal`."""
+    with threadpool_limits(1):
+        return Project(find_project(fspath(path)))
+
+
+def as_rows(name: str, values: ArrayLike) -> NDArray[np.float64]:
+    """A copy. A flat list is one column."""
+    try:
+        if np.iscomplexobj(values):
+            raise ValueError
+        rows = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise Refusal(f"{name}: must be real numbers, in rows of one length") from None
+    if rows.ndim not in (1, 2):
+        raise Refusal(f"{name}: must have a row for each sample, but its shape is {rows.shape}")
+    rows = rows[:, None] if rows.ndim == 1 else rows
+    if len(places := np.argwhere(~np.isfinite(rows))):
+        row, column = places[0]
+        raise Refusal(f"{name}[{row}][{column}]: must be a finite number, not {rows[row, column]}")
+    return rows

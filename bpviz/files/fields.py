@@ -1,0 +1,45 @@
+"""The kinds of value that the sections of a project file are made of."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
+
+
+class OneOf:
+    """Takes a name in any letter case, with spaces, hyphens or underscores between its words."""
+
+    def __init__(self, *choices: str) -> None:
+        self._choices = choices
+        self._known = {self._plain(choice): choice for choice in choices}
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return AfterValidator(self._check).__get_pydantic_core_schema__(source, handler)
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"enum": list(self._choices)}
+
+    @staticmethod
+    def _plain(name: str) -> str:
+        return "_".join(name.lower().replace("-", " ").split())
+
+    def _check(self, name: str) -> str:
+        if self._plain(name) not in self._known:
+            raise ValueError(f"must be {'one of ' * (len(self._choices) > 1)}{', '.join(self._choices)}")
+        return self._known[self._plain(name)]
+
+
+def whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Whole = Annotated[int, BeforeValidator(whole)]
+# Tighter limits come later; these keep their messages short.
+Count = Annotated[int, Field(ge=1, le=10**9), BeforeValidator(whole)]
+Index = Annotated[int, Field(ge=0, le=10**9), BeforeValidator(whole)]
+Text = Annotated[str, Field(max_length=2000)]
+Vector = Annotated[list[float], Field(min_length=1, fail_fast=True)]
+Matrix = Annotated[list[Vector], Field(min_length=1, fail_fast=True)]

@@ -1,0 +1,122 @@
+"""The `data` of a project file as rows, with all that a saved project keeps beside them."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from bpviz.data.builtin import BUILTINS, Recipe, check_recipe
+from bpviz.data.dataset import Dataset, Scaling, from_rows
+from bpviz.errors import Refusal
+from bpviz.files.fields import Count, OneOf, Section, Text, Vector, Whole
+from bpviz.files.packing import PackedMatrix, PackedRows
+from bpviz.files.problems import counted, matrix_of
+from bpviz.files.project import Project
+
+_NAMES = ("classes", "input_names", "target_names")
+_SCALINGS = ("scaling", "target_scaling")
+
+
+class BuiltinSection(Section):
+    builtin: Annotated[str, OneOf(*BUILTINS)]
+    samples: Count | None = None
+    noise: Annotated[float, Field(ge=0, le=1000)] | None = None
+    validation: Annotated[float, Field(ge=0, lt=1)] = 0.3
+    seed: Whole = 0
+    standardise: bool | None = None
+
+    @property
+    def recipe(self) -> Recipe:
+        return replace(Recipe.usual(self.builtin), **self.model_dump(exclude={"builtin"}, exclude_none=True))
+
+
+class ScalingSection(Section):
+    """The rows are already scaled. A value in the source's units is row × deviation + mean."""
+
+    mean: Vector
+    deviation: Annotated[list[Annotated[float, Field(gt=0)]], Field(fail_fast=True)]
+
+
+class RowsSection(Section):
+    x: PackedMatrix
+    y: PackedMatrix
+    x_validation: PackedRows | None = None
+    y_validation: PackedRows | None = None
+    classes: list[Text] | None = None  # [] for a regression
+    threshold: float | None = None  # between two classes that share one output
+    input_names: list[Text] = []
+    target_names: list[Text] = []
+    scaling: ScalingSection | None = None
+    target_scaling: ScalingSection | None = None
+    picture: Annotated[list[Count], Field(min_length=2, max_length=2)] | None = None  # rows, columns
+    generator: BuiltinSection | None = None  # what made the rows; it runs only if its settings are changed
+
+
+def data_content(project: Project) -> dict[str, Any]:
+    data, content = project.data, dict[str, Any]()
+    if recipe := project.recipe:
+        settings = asdict(recipe)
+        content["generator"] = {"builtin": settings.pop("name"), **settings}
+    content |= {key: getattr(data, key) for key in (*_NAMES, "picture") if getattr(data, key)}
+    content.setdefault("classes", ())
+    if data.classes and data.y.shape[1] == 1:
+        content["threshold"] = data.threshold
+    for key in _SCALINGS:
+        if scaling := getattr(data, key):
+            content[key] = {"mean": scaling.mean.tolist(), "deviation": scaling.deviation.tolist()}
+    content |= {"x": data.x, "y": data.y}
+    if data.has_validation:
+        content |= {"x_validation": data.x_validation, "y_validation": data.y_validation}
+    return content
+
+
+def read_rows(section: RowsSection, output: str) -> tuple[Dataset, Recipe | None]:
+    inputs, outputs = len(section.x[0]), len(section.y[0])
+    held_x, held_y = ([] if rows is None else rows for rows in (section.x_validation, section.y_validation))
+    for suffix, x, y in (("", section.x, section.y), ("_validation", held_x, held_y)):
+        if len(x) != len(y):
+            raise Refusal(f"data.y{suffix}: has {counted(len(y), 'row')}, but data.x{suffix} has {len(x):,}")
+    data = from_rows(
+        matrix_of("data.x", section.x, inputs, "as in data.x[0]"),
+        matrix_of("data.y", section.y, outputs, "as in data.y[0]"),
+        matrix_of("data.x_validation", held_x, inputs, "as in data.x[0]"),
+        matrix_of("data.y_validation", held_y, outputs, "as in data.y[0]"),
+        output,
+    )
+    recipe = section.generator.recipe if section.generator else None
+    if recipe:
+        check_recipe(recipe, "data.generator")
+    return _described(data, section), recipe
+
+
+def _described(data: Dataset, section: RowsSection) -> Dataset:
+    inputs, outputs = data.x.shape[1], data.y.shape[1]
+    classes = data.classes if section.classes is None else tuple(section.classes)
+    lengths = {
+        "classes": (classes, max(outputs, 2)),
+        "input_names": (section.input_names, inputs),
+        "target_names": (section.target_names, 1 if classes else outputs),
+    }
+    for key, (names, needed) in lengths.items():
+        if len(names) not in (0, needed):
+            raise Refusal(f"data.{key}: has {counted(len(names), 'name')}, but needs {needed:,}")
+    picture = section.picture
+    if picture and picture[0] * picture[1] != inputs:
+        raise Refusal(f"data.picture: rows × columns must be {inputs:,}, one pixel for each input")
+    return replace(
+        data,
+        classes=classes,
+        threshold=data.threshold if section.threshold is None else section.threshold,
+        input_names=tuple(section.input_names),
+        target_names=tuple(section.target_names),
+        scaling=_scaling("scaling", section.scaling, inputs),
+        target_scaling=_scaling("target_scaling", section.target_scaling, outputs),
+        picture=(picture[0], picture[1]) if picture else None,
+    )
+
+
+def _scaling(key: str, section: ScalingSection | None, columns: int) -> Scaling | None:
+    if section and {len(section.mean), len(section.deviation)} != {columns}:
+        raise Refusal(f"data.{key}: mean and deviation each need {counted(columns, 'number')}")
+    return Scaling(np.array(section.mean), np.array(section.deviation)) if section else None

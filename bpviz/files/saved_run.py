@@ -1,0 +1,243 @@
+"""The `run` of a saved project: its log of changes, what is known of it, and where it stood."""
+
+import hashlib
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from bpviz.data.dataset import Cell
+from bpviz.errors import Refusal
+from bpviz.files.fields import Count, Index, OneOf, Section, Text
+from bpviz.files.packing import Packed, PackedGappy, PackedMatrix, PackedVector
+from bpviz.files.project import Ghost, Project, Standing
+from bpviz.files.settings import SettingsSection, settings_content
+from bpviz.nn.arrays import Array
+from bpviz.training.history import History
+from bpviz.training.position import MAX_EPOCHS, Clock, Position, State
+from bpviz.training.run import Run
+from bpviz.training.schedule import Change, Edit, Schedule
+from bpviz.training.steps import script_for
+from bpviz.training.trainer import Scores, Trainer
+
+_Clock = Annotated[list[Index], Field(min_length=2, max_length=2)]  # epoch, update
+_Position = Annotated[list[Index], Field(min_length=4, max_length=4)]  # and sample, step
+_ARRAYS = ("x", "y", "x_validation", "y_validation")
+
+
+class ScoresSection(Section):
+    training_error: PackedGappy
+    validation_error: PackedGappy | None = None
+    training_accuracy: PackedGappy | None = None
+    validation_accuracy: PackedGappy | None = None
+
+
+class GhostSection(ScoresSection):
+    label: Text
+
+
+class ChangeSection(Section):
+    at: _Position
+    drag: Index  # the changes of one drag share a number
+    settings: SettingsSection
+
+
+class CellSection(Section):
+    array: Annotated[str, OneOf(*_ARRAYS)]
+    row: Index
+    column: Index
+    value: float
+
+
+class EditSection(Section):
+    at: _Clock
+    state: PackedVector
+    cells: list[CellSection] = []  # those of earlier edits too
+
+
+class StopSection(Section):
+    at: _Position
+    label: Text
+
+
+class RunSection(Section):
+    """A state is θ, layer by layer and unit by unit with the bias last, and then the optimiser's memory."""
+
+    checksum: Text
+    weights_checksum: Text
+    initial_weights: PackedVector
+    initial_settings: SettingsSection
+    changes: list[ChangeSection] = []
+    edits: list[EditSection] = []
+    position: _Position
+    state: PackedVector
+    frontier: _Clock
+    stops: list[StopSection] = []
+    scores: ScoresSection
+    ghost: GhostSection | None = None
+    checkpoint_every: Count
+    checkpoints: PackedMatrix
+
+
+def run_content(project: Project, standing: Standing, weights: Array) -> dict[str, Any]:
+    """It refers only to what never changes, so another thread can write it while the run goes on."""
+    run, position, state = standing
+    history, schedule = run.history, run.schedule
+    drags = {
+        gesture: count for count, gesture in enumerate(dict.fromkeys(c.gesture for c in schedule.changes))
+    }
+    stored = history.checkpoints
+    return {
+        "checksum": lambda: _checksum(project, run),
+        "weights_checksum": _digest("", weights),
+        "initial_weights": project.theta,
+        "initial_settings": settings_content(schedule.initial),
+        "changes": [
+            {"at": change.at, "drag": drags[change.gesture], "settings": settings_content(change.settings)}
+            for change in schedule.changes
+        ],
+        "edits": [
+            {"at": edit.at, "state": _joined(edit.state), "cells": [cell._asdict() for cell in edit.cells]}
+            for edit in schedule.edits
+        ],
+        "position": position,
+        "state": _joined(state),
+        "frontier": history.frontier,
+        "stops": [{"at": at, "label": label} for at, label in history.stops.items()],
+        "scores": scores_content(history.scores),
+        "ghost": project.ghost and {"label": project.ghost.label, **scores_content(project.ghost.scores)},
+        "checkpoint_every": history.checkpoint_every,
+        "checkpoints": Packed(
+            (len(stored), len(state.theta) + len(state.memory)),
+            [part for each in stored for part in (each.theta, each.memory)],
+        ),
+    }
+
+
+def scores_content(scores: Array) -> dict[str, Array]:
+    return {name: row for name, row in zip(Scores._fields, scores, strict=True) if not np.isnan(row[0])}
+
+
+def read_scores(section: ScoresSection, key: str) -> Array:
+    scores = np.full((len(Scores._fields), len(section.training_error)), np.nan)
+    if scores.shape[1] > MAX_EPOCHS + 1:
+        raise Refusal(f"{key}: past the limit of {MAX_EPOCHS:,} epochs")
+    for name, row in zip(Scores._fields, scores, strict=True):
+        if (values := getattr(section, name)) is not None:
+            if len(values) != len(row):
+                raise Refusal(f"{key}.{name}: must be as long as training_error")
+            row[...] = np.array(values, dtype=np.float64)
+            if not (np.isfinite(row) | np.isnan(row) & (name != "training_error")).all():
+                raise Refusal(f"{key}.{name}: must hold only finite numbers")
+    return scores
+
+
+def with_run(project: Project, section: RunSection, has_weights: bool) -> Project:
+    """`project` is what the rest of the file says. The run goes on from any change made there by hand."""
+    restorer = _Restorer(project, section)
+    run, position, state = standing = restorer.standing()
+    ahead = standing.next_clock
+    if project.settings != run.schedule.at(ahead):
+        at = position if ahead == position.clock else Position(*ahead)
+        standing = Standing(run.branch(Change(at, project.settings)), position, state)
+    initial = restorer.numbers("initial_weights", section.initial_weights, project.network.parameters)
+    if has_weights and _digest("", project.theta) != section.weights_checksum:
+        run, _, state = standing.ahead()
+        edit = Edit(state.clock, project.theta, run.schedule.cells_at(state.clock), state.memory)
+        try:
+            standing = Standing(run.with_edit(edit), Position(*edit.at), edit.state)
+        except Refusal as refusal:
+            raise Refusal(f"network.weights: {refusal}") from None
+        initial = project.theta if edit.at == Clock() else initial
+    ghost = Ghost(section.ghost.label, read_scores(section.ghost, "run.ghost")) if section.ghost else None
+    return replace(project, theta=initial, standing=standing, ghost=ghost)
+
+
+class _Restorer:
+    def __init__(self, project: Project, section: RunSection) -> None:
+        self._project, self._section = project, section
+        self._parameters = project.network.parameters
+        self._width = self._parameters + len(project.settings.rule.fresh_memory(self._parameters))
+
+    def standing(self) -> Standing:
+        project, section = self._project, self._section
+        changes = [
+            Change(Position(*each.at), each.settings.settings, -1 - each.drag)  # no live drag is negative
+            for each in section.changes
+        ]
+        schedule = Schedule(section.initial_settings.settings, project.seed, tuple(changes))
+        run = Run(Trainer(project.network, project.data), schedule, None)  # type: ignore[arg-type]
+        optimisers = {each.rule.optimiser for each in (schedule.initial, *(c.settings for c in changes))}
+        if section.checksum != _checksum(project, run) or optimisers != {project.settings.rule.optimiser}:
+            raise Refusal(
+                'run: it was made with another network, data, seed or optimiser; remove "run" to begin '
+                "a new one from network.weights"
+            )
+        edits = tuple(self._edit(f"edits[{index}]", each) for index, each in enumerate(section.edits))
+        for key, log in (("changes", changes), ("edits", edits)):
+            if (times := [each.at for each in log]) != sorted(set(times)):
+                raise Refusal(f"run.{key}: must be in the order of time")
+        run = Run(run.trainer, replace(schedule, edits=edits), self._history())
+        position = Position(*section.position)
+        places = [("position", position), ("frontier", Position(*section.frontier))]
+        places += [("changes", each.at) for each in changes] + [("edits", Position(*e.at)) for e in edits]
+        for key, at in places + [("stops", at) for at in run.history.stops]:
+            if not _is_in(run, at) or at.epoch > run.history.epochs + (key in ("changes", "stops")):
+                raise Refusal(f"run.{key}: the run has no such place as {list(at)}")
+        return Standing(run, position, self._state("state", position.clock, section.state))
+
+    def numbers(self, key: str, values: Any, count: int) -> Array:
+        if len(values) != count:
+            raise Refusal(f"run.{key}: has {len(values):,} numbers, but needs {count:,}")
+        return np.asarray(values, dtype=np.float64)
+
+    def _state(self, key: str, clock: Clock, values: Any) -> State:
+        return State(clock, *np.split(self.numbers(key, values, self._width), [self._parameters]))
+
+    def _edit(self, key: str, section: EditSection) -> Edit:
+        cells = tuple(Cell(each.array, each.row, each.column, each.value) for each in section.cells)
+        for cell in cells:
+            rows, columns = getattr(self._project.data, cell.array).shape
+            if cell.row >= rows or cell.column >= columns:
+                raise Refusal(f"run.{key}.cells: data.{cell.array} has no such cell")
+        state = self._state(f"{key}.state", Clock(*section.at), section.state)
+        return Edit(state.clock, state.theta, cells, state.memory)
+
+    def _history(self) -> History:
+        section = self._section
+        scores, every = read_scores(section.scores, "run.scores"), section.checkpoint_every
+        if len(section.checkpoints) != (needed := (scores.shape[1] - 1) // every + 1):
+            raise Refusal(f"run.checkpoints: has {len(section.checkpoints):,} rows, but needs {needed:,}")
+        checkpoints = [
+            self._state(f"checkpoints[{index}]", Clock(index * every), row)
+            for index, row in enumerate(section.checkpoints)
+        ]
+        history = History.restored(scores, checkpoints, every, Clock(*section.frontier))
+        history.stops = {Position(*each.at): each.label for each in section.stops}
+        return history
+
+
+def _is_in(run: Run, at: Position) -> bool:
+    if at.update >= run.updates_in(at.epoch):
+        return False
+    script, last = script_for(run.network), run.batch_size(at.clock) - 1
+    return at.sample <= last and at.step <= (script.update_end if at.sample == last else script.sample_end)
+
+
+def _joined(state: State) -> Array:
+    return np.concatenate([state.theta, state.memory])
+
+
+def _checksum(project: Project, run: Run) -> str:
+    network, data = run.network, run.data
+    words = (*network.sizes, network.activation, network.output, network.loss, network.bias, project.seed)
+    return _digest(" ".join(map(str, words)), *(getattr(data, name) for name in _ARRAYS))
+
+
+def _digest(words: str, *arrays: Array) -> str:
+    """Adding 0 turns −0.0, which not every JSON tool keeps, into 0.0."""
+    digest = hashlib.sha256(words.encode())
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array + 0.0, dtype="<f8").tobytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,45 @@
+"""The settings of training, as a project file has them."""
+
+from dataclasses import asdict, fields
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from bpviz.files.fields import Count, OneOf, Section, Whole, whole
+from bpviz.nn.descent import OPTIMISERS, PENALTIES, REDUCTIONS, Rule
+from bpviz.training.schedule import Settings
+
+
+def _batch(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().lower() == "all":
+        return "all"
+    if type(whole(value)) is not int or value < 1:
+        raise ValueError('must be a whole number from 1, or "all"')
+    return int(value)
+
+
+class SettingsSection(Section):
+    alpha: float = Field(0.05, gt=0)
+    decay: float = Field(0.0, ge=0, alias="lambda")
+    batch: Annotated[int | Literal["all"], BeforeValidator(_batch)] = 1
+    reduction: Annotated[str, OneOf(*REDUCTIONS)] = "sum"
+    penalty: Annotated[str, OneOf(*PENALTIES)] = "l2"
+    decay_biases: bool = False
+    optimiser: Annotated[str, OneOf(*OPTIMISERS)] = "gd"
+    momentum: float = Field(0.9, ge=0, lt=1)
+    shuffle: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        rule = Rule(**{field.name: getattr(self, field.name) for field in fields(Rule)})
+        return Settings(rule, None if self.batch == "all" else self.batch, self.shuffle)
+
+
+class TrainingSection(SettingsSection):
+    seed: Whole = 0
+    patience: Count | None = None
+
+
+def settings_content(settings: Settings) -> dict[str, Any]:
+    rule = {"lambda" if key == "decay" else key: value for key, value in asdict(settings.rule).items()}
+    return {**rule, "batch": settings.batch or "all", "shuffle": settings.shuffle}

@@ -1,0 +1,68 @@
+"""From a project to a file that opens as the same project, on any machine."""
+
+from pathlib import Path
+from typing import Any
+
+from bpviz.errors import Refusal
+from bpviz.files.atomic import check_writable, replacing
+from bpviz.files.packing import PLAIN_NUMBERS, json_pieces
+from bpviz.files.project import Project
+from bpviz.files.reading import MAX_FILE_BYTES
+from bpviz.files.saved_data import data_content
+from bpviz.files.saved_run import run_content
+from bpviz.files.schema import FORMAT_VERSION, MAX_TITLE
+from bpviz.files.settings import settings_content
+from bpviz.files.view import breakpoint_content
+
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx")
+
+
+def check_destination(path: Path) -> None:
+    if path.suffix.lower() in _TABLE_ENDINGS:  # a slip here would cost the user their data
+        raise Refusal(f"{path}: not written: that is a table's name; a project's ends in .bpviz")
+    check_writable(path)
+
+
+def write_project(project: Project, path: Path) -> None:
+    write_content(project_content(project), path)
+
+
+def project_content(project: Project, for_people: bool = True) -> dict[str, Any]:
+    """With no `standing` there is no run to keep, and the file is one that a person might have written.
+
+    The run's state has the weights too, so a file that is not for people can do without their digits.
+    """
+    network, standing = project.network, project.standing
+    theta = standing.weights if standing else project.theta
+    settings = standing.run.schedule.at(standing.next_clock) if standing else project.settings
+    section: dict[str, Any] = {"hidden": list(network.hidden)}
+    section |= {key: getattr(network, key) for key in ("activation", "output", "loss", "bias")}
+    section["init"] = project.init
+    if for_people or not standing:
+        section["weights"] = [matrix.tolist() for matrix in network.weights(theta)]
+        if network.bias != "none":
+            section["biases"] = [vector.tolist() for vector in network.biases(theta)]
+    view = project.view.model_copy(update={"digits": project.digits})
+    content = {
+        "bpviz": FORMAT_VERSION,
+        "title": project.title[:MAX_TITLE],
+        "description": project.description,
+        "network": section,
+        "training": {**settings_content(settings), "seed": project.seed, "patience": project.patience},
+        "data": data_content(project),
+        "view": view.model_dump(exclude_defaults=True),
+        "breakpoints": [breakpoint_content(each) for each in project.breakpoints],
+        "run": standing and run_content(project, standing, theta),
+    }
+    return {key: value for key, value in content.items() if value}
+
+
+def write_content(content: dict[str, Any], path: Path, plain: int = PLAIN_NUMBERS) -> None:
+    """`plain` is the length past which an array is packed."""
+    with replacing(path) as draft, draft.open("wb") as file:
+        for piece in json_pieces(content, plain):
+            file.write(piece.encode(errors="replace"))  # a name taken from a file's may not be Unicode
+        file.write(b"\n")
+        if file.tell() > MAX_FILE_BYTES:
+            limit = MAX_FILE_BYTES // 1_000_000
+            raise Refusal(f"{path}: not written: it would be past the limit of {limit} MB, and not open")

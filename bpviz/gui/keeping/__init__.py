@@ -1,0 +1,1 @@
+"""Saving, reopening and recovering the work in the window."""
