@@ -1,10 +1,11 @@
 """A project, for scripts and notebooks."""
 
 import operator
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,7 @@ from bpviz.errors import Refusal
 from bpviz.files import project as files
 from bpviz.files.examples import find_project
 from bpviz.files.outcome import train_on
+from bpviz.files.tables.choices import TableOptions
 from bpviz.files.writing import check_destination, write_project
 from bpviz.nn.backprop import predict
 
@@ -82,10 +84,21 @@ class Project:
         write_project(self._project, Path(path))
 
 
-def load(path: str | PathLike[str]) -> Project:
-    """Opens a project file, or an example by its name. Bad input raises `bpviz.Refusal`."""
+def load(
+    path: str | PathLike[str],
+    *,
+    target: str | int | Sequence[str | int] = (),
+    ignore: str | int | Sequence[str | int] = (),
+    task: Literal["regression", "classification"] | None = None,
+    encoding: str | None = None,
+) -> Project:
+    """Opens a project file, a table, or an example by its name. Bad input raises `bpviz.Refusal`.
+
+    The other arguments are for a table. A column is a name, or a position from 1.
+    """
+    targets, ignored = (list(each) if np.ndim(each) else [each] for each in cast(Any, (target, ignore)))
     with threadpool_limits(1):
-        return Project(find_project(fspath(path)))
+        return Project(find_project(fspath(path), TableOptions(targets, ignored, task, encoding)))
 
 
 def as_rows(name: str, values: ArrayLike) -> NDArray[np.float64]:

@@ -4,16 +4,22 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bpviz import __version__
+
+if TYPE_CHECKING:
+    from bpviz.files.project import Project
+    from bpviz.files.tables.choices import TableOptions
 
 # Each is a module of this package with a `run(arguments)`, as is `window`, which needs no name.
 COMMANDS = {
     "trace": "work through the next update, number by number",
     "train": "train, and report the errors and the weights",
     "gradcheck": "compare backpropagation's gradient with numerical differences",
+    "data": "say how a table is read",
 }
-_PROJECT = "a .bpviz file, or the name of an example such as course, mazur, xor or iris"
+_PROJECT = "a .bpviz file, a table, or the name of an example such as course, mazur, xor or iris"
 
 
 def parse(argv: Sequence[str]) -> Namespace:
@@ -24,6 +30,35 @@ def parse(argv: Sequence[str]) -> Namespace:
     if rest:
         parser.error(f"not understood: {' '.join(argv)}; the commands are {', '.join(COMMANDS)}")
     return arguments
+
+
+def project_of(arguments: Namespace) -> "Project":
+    """What PROJECT and the table options name."""
+    from bpviz.files.examples import find_project
+
+    return find_project(arguments.project, table_options(arguments))
+
+
+def table_options(arguments: Namespace) -> "TableOptions":
+    from bpviz.files.tables.choices import TableOptions
+
+    return TableOptions(arguments.target, arguments.ignore, arguments.task, arguments.encoding)
+
+
+def _add_table_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("for a table", "A COLUMN is a name, or a position from 1.")
+    for flag, summary in (
+        ("--target", "a column to predict (default: the last); may be repeated"),
+        ("--ignore", "a column to leave out; may be repeated"),
+    ):
+        group.add_argument(flag, metavar="COLUMN", action="append", default=[], help=summary)
+    group.add_argument(
+        "--task",
+        type=str.lower,
+        choices=("regression", "classification"),
+        help="(default: as suits the target)",
+    )
+    group.add_argument("--encoding", metavar="NAME", help="of text that is not UTF-8, UTF-16 or Windows-1252")
 
 
 def _window_parser() -> ArgumentParser:
@@ -40,6 +75,7 @@ def _window_parser() -> ArgumentParser:
     )
     parser.add_argument("project", metavar="PROJECT", nargs="?", help=_PROJECT)
     parser.add_argument("--version", action="version", version=f"bpviz {__version__}")
+    _add_table_options(parser)
     parser.set_defaults(command="window")
     return parser
 
@@ -48,7 +84,10 @@ def _command_parser(name: str) -> ArgumentParser:
     parser = ArgumentParser(
         prog=f"bpviz {name}", description=f"{COMMANDS[name].capitalize()}.", allow_abbrev=False
     )
-    parser.add_argument("project", metavar="PROJECT", help=_PROJECT)
+    if name == "data":
+        parser.add_argument("project", metavar="TABLE", help="CSV, TSV, text in columns, or .xlsx")
+    else:
+        parser.add_argument("project", metavar="PROJECT", help=_PROJECT)
     if name == "trace":
         parser.add_argument(
             "--notation",
@@ -75,6 +114,7 @@ def _command_parser(name: str) -> ArgumentParser:
             help="the kind of difference (default: central)",
         )
     parser.add_argument("--json", action="store_true", help="print one JSON object, for programs")
+    _add_table_options(parser)
     parser.set_defaults(command=name)
     return parser
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from bpviz.api.results import numbers
+from bpviz.cli.arguments import project_of
 from bpviz.cli.output import print_json
 from bpviz.cli.progress import progress_bar
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show, show_setting
-from bpviz.files.examples import find_project
 from bpviz.files.project import Project
 from bpviz.nn.differences import METHODS
 from bpviz.nn.gradcheck import Cause, Check, edge_at
@@ -22,7 +22,7 @@ _LISTED_IN_FULL, _LISTED_WORST = 60, 10
 
 
 def run(arguments: Namespace) -> int:
-    project = find_project(arguments.project)
+    project = project_of(arguments)
     training, _, state = project.resume()
     method, data = METHODS[arguments.method], training.data_at(state.clock)
     objective = Objective(project.network, state.theta, data.x, data.y, project.settings.rule)

@@ -4,12 +4,12 @@ import sys
 from argparse import Namespace
 
 from bpviz.api.results import trace_result
+from bpviz.cli.arguments import project_of
 from bpviz.cli.output import print_json
-from bpviz.files.examples import find_project
 
 
 def run(arguments: Namespace) -> int:
-    project = find_project(arguments.project)
+    project = project_of(arguments)
     training, _, state = project.resume()
     trace = training.trace(state)
     if arguments.json:

@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from bpviz.api.results import train_result
+from bpviz.cli.arguments import project_of
 from bpviz.cli.output import print_json
 from bpviz.cli.progress import progress_bar
 from bpviz.errors import Refusal
-from bpviz.files.examples import find_project
 from bpviz.files.outcome import train_on
 from bpviz.files.writing import check_destination, write_project
 from bpviz.training.legs import Stop
@@ -18,7 +18,7 @@ def run(arguments: Namespace) -> int:
         raise Refusal(f"--epochs: {arguments.epochs:,} is past the limit of {MAX_EPOCHS:,}")
     if arguments.output:
         check_destination(arguments.output)
-    project = find_project(arguments.project)
+    project = project_of(arguments)
     with progress_bar(arguments.epochs) as progress:
         outcome = train_on(project, arguments.epochs, progress)
     if arguments.output:

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from bpviz.cli.arguments import project_of
 from bpviz.errors import Refusal
-from bpviz.files.examples import EXAMPLES, find_project, read_example
+from bpviz.files.examples import EXAMPLES, read_example
 from bpviz.files.project import Origin, Project
 from bpviz.files.reading import read_project
 
 
 def run(arguments: Namespace) -> int:
-    return _show(read_example(EXAMPLES[0]) if arguments.project is None else find_project(arguments.project))
+    return _show(read_example(EXAMPLES[0]) if arguments.project is None else project_of(arguments))
 
 
 def show_copy(path: str) -> int | str:

@@ -1,6 +1,7 @@
 """A table as it was read, and the choices that make a data set of it."""
 
 from dataclasses import dataclass, replace
+from decimal import ROUND_DOWN, Decimal, localcontext
 from functools import cached_property
 from typing import Literal
 
@@ -112,8 +113,9 @@ class TableRecipe:
 
 
 def usual_alpha(training_rows: int) -> float:
-    """An epoch takes a step for each row, so a long table takes shorter ones."""
-    return min(0.05, 5 / training_rows)
+    """An epoch takes a step for each row, so a long table takes shorter ones. Two digits, rounded down."""
+    with localcontext(prec=2, rounding=ROUND_DOWN):
+        return min(0.05, float(Decimal(5) / training_rows))
 
 
 def make_from_table(recipe: TableRecipe, output: str) -> Dataset:

@@ -1,12 +1,14 @@
 """The bundled examples, and finding a project by path or name."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from bpviz.errors import Refusal
 from bpviz.files.project import Origin, Project
-from bpviz.files.reading import read_project
+from bpviz.files.reading import read_project, table_project
+from bpviz.files.tables.choices import TableOptions, read_recipe
 
 _FOLDER = Path(__file__).parents[1] / "resources" / "examples"
 
@@ -22,18 +24,36 @@ def read_example(name: str) -> Project:
     return replace(read_project(_path(name)), origin=Origin(is_example=True))
 
 
-def find_project(path_or_name: str) -> Project:
-    """A file wins over an example of the same name."""
+def find_project(path_or_name: str, options: TableOptions | None = None) -> Project:
+    """A project file, a table or an example. A file wins over an example of the same name."""
     path = Path(path_or_name)
     try:
-        if path_or_name.lower() in EXAMPLES and not path.is_file():
-            return read_example(path_or_name.lower())
-        missing = not path.exists()
+        is_example = path_or_name.lower() in EXAMPLES and not path.is_file()
+        missing = not (is_example or path.exists())
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None
     if missing:
         raise Refusal(f"{path}: no such file or example; the examples are {', '.join(EXAMPLES)}")
-    return read_project(path)
+    if is_example or is_project_file(path) or not (options or path.is_file() or path.suffix):
+        if options:
+            raise Refusal(f"{path}: target, ignore, task and encoding are for a table, and this is a project")
+        return read_example(path_or_name.lower()) if is_example else read_project(path)
+    recipe = read_recipe(path, options or TableOptions())
+    try:
+        return table_project(recipe)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+
+
+def is_project_file(path: Path) -> bool:
+    """By its name, or else by the brace that it starts with. A pipe is left unread."""
+    if path.suffix.lower() in (".bpviz", ".json"):
+        return True
+    with suppress(OSError):  # whichever reader gets it will say why it cannot be read
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(200).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    return False
 
 
 def _path(name: str) -> Path:

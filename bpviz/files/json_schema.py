@@ -9,6 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from bpviz.files.saved_data import BuiltinSection, RowsSection
 from bpviz.files.schema import ProjectFile
+from bpviz.files.tables.sections import FileSection
 
 SCHEMA_PATH = Path(__file__).parents[1] / "resources" / "project.schema.json"
 
@@ -19,7 +20,9 @@ class _Untitled(GenerateJsonSchema):
 
 
 def json_schema() -> dict[str, Any]:
-    whole = create_model("Project", __base__=ProjectFile, data=(RowsSection | BuiltinSection, ...))
+    whole = create_model(
+        "Project", __base__=ProjectFile, data=(RowsSection | BuiltinSection | FileSection, ...)
+    )
     return {"$schema": _Untitled.schema_dialect, **whole.model_json_schema(schema_generator=_Untitled)}
 
 

@@ -8,12 +8,15 @@ from typing import Any
 
 from bpviz.data.builtin import BUILTINS, Recipe, make
 from bpviz.data.dataset import Dataset
+from bpviz.data.table import TableRecipe, make_from_table, usual_alpha
 from bpviz.errors import Refusal
 from bpviz.files.problems import counted, matrix_of, shorten, validate
 from bpviz.files.project import Origin, Project, check_size
 from bpviz.files.saved_data import BuiltinSection, RowsSection, read_rows
 from bpviz.files.saved_run import with_run
-from bpviz.files.schema import FORMAT_VERSION, NetworkSection, ProjectFile
+from bpviz.files.schema import FORMAT_VERSION, MAX_TITLE, NetworkSection, ProjectFile
+from bpviz.files.tables.sections import FileSection, read_file_section, read_table_section
+from bpviz.files.tables.summary import description
 from bpviz.files.view import check_view, read_breakpoints
 from bpviz.nn.arrays import Array
 from bpviz.nn.initial import draw_weights
@@ -29,7 +32,7 @@ def read_project(path: Path) -> Project:
             raw = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
         if len(raw) > MAX_FILE_BYTES:
             raise Refusal(f"the file is past the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-        project = build_project(_parse(raw))
+        project = build_project(_parse(raw), path.parent)
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None
     except Refusal as refusal:
@@ -65,8 +68,8 @@ def _checked_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def build_project(content: Any) -> Project:
-    """From the parsed JSON of a project file."""
+def build_project(content: Any, folder: Path = Path()) -> Project:
+    """From the parsed JSON of a project file. A table's path starts from `folder`."""
     if not isinstance(content, dict):
         raise Refusal('a project is a JSON object that starts {"bpviz": 1, ...')
     version = content.get("bpviz")
@@ -75,8 +78,21 @@ def build_project(content: Any) -> Project:
             f"bpviz: format {shorten(str(version))} is newer than this program reads; upgrade bpviz"
         )
     file = validate(ProjectFile, content)
+    return _project(file, _source(file.data, folder))
+
+
+def table_project(table: TableRecipe) -> Project:
+    """The project that a table stands for, with every default."""
+    file = validate(ProjectFile, {"bpviz": FORMAT_VERSION, "data": {}})
+    title = Path(table.table.name).stem[:MAX_TITLE]
+    return replace(_project(file, table), title=title, description=description(table))
+
+
+def _project(file: ProjectFile, source: RowsSection | Recipe | TableRecipe) -> Project:
     section, training = file.network, file.training
-    data, recipe, output = _data(file.data, section.output)
+    data, recipe, table, output = _data(source, section.output)
+    if isinstance(source, TableRecipe) and "alpha" not in training.model_fields_set:
+        training = training.model_copy(update={"alpha": usual_alpha(data.rows)})
     sizes = (data.x.shape[1], *_hidden(section), data.y.shape[1])
     network = Network(sizes, section.activation, output, section.loss or usual_loss(output), section.bias)
     check_size(network, data)
@@ -87,6 +103,7 @@ def build_project(content: Any) -> Project:
         network=network,
         data=data,
         recipe=recipe,
+        table=table,
         theta=_theta(section, network, training.seed),
         init=section.init,
         seed=training.seed,
@@ -103,15 +120,26 @@ def build_project(content: Any) -> Project:
     return project
 
 
-def _data(content: dict[str, Any], output: str | None) -> tuple[Dataset, Recipe | None, str]:
-    if "file" in content:
-        raise Refusal('data.file: this version reads no tables; give rows as "x" and "y", or a "builtin"')
-    if not content or ("builtin" not in content and any(key.lower()[:1] in ("x", "y") for key in content)):
-        output = output or "linear"
-        return *read_rows(validate(RowsSection, content, "data"), output), output
-    recipe = validate(BuiltinSection, content, "data").recipe
-    output = output or BUILTINS[recipe.name].usual_output
-    return make(recipe, output), recipe, output
+def _source(content: dict[str, Any], folder: Path) -> RowsSection | Recipe | TableRecipe:
+    if "builtin" not in content:
+        if content.keys() & {"file", "target", "ignore"}:
+            return read_file_section(validate(FileSection, content, "data"), folder)
+        if not content or any(key.lower()[:1] in ("x", "y") for key in content):
+            return validate(RowsSection, content, "data")
+    return validate(BuiltinSection, content, "data").recipe
+
+
+def _data(
+    source: RowsSection | Recipe | TableRecipe, output: str | None
+) -> tuple[Dataset, Recipe | None, TableRecipe | None, str]:
+    if isinstance(source, TableRecipe):
+        output = output or source.usual_output
+        return make_from_table(source, output), None, source, output
+    if isinstance(source, Recipe):
+        output = output or BUILTINS[source.name].usual_output
+        return make(source, output), source, None, output
+    output = output or "linear"
+    return *read_rows(source, output), read_table_section(source.table) if source.table else None, output
 
 
 def _hidden(section: NetworkSection) -> list[int]:

@@ -13,6 +13,7 @@ from bpviz.files.fields import Count, OneOf, Section, Text, Vector, Whole
 from bpviz.files.packing import PackedMatrix, PackedRows
 from bpviz.files.problems import counted, matrix_of
 from bpviz.files.project import Project
+from bpviz.files.tables.sections import TableSection, table_content
 
 _NAMES = ("classes", "input_names", "target_names")
 _SCALINGS = ("scaling", "target_scaling")
@@ -51,6 +52,7 @@ class RowsSection(Section):
     target_scaling: ScalingSection | None = None
     picture: Annotated[list[Count], Field(min_length=2, max_length=2)] | None = None  # rows, columns
     generator: BuiltinSection | None = None  # what made the rows; it runs only if its settings are changed
+    table: TableSection | None = None
 
 
 def data_content(project: Project) -> dict[str, Any]:
@@ -68,6 +70,8 @@ def data_content(project: Project) -> dict[str, Any]:
     content |= {"x": data.x, "y": data.y}
     if data.has_validation:
         content |= {"x_validation": data.x_validation, "y_validation": data.y_validation}
+    if project.table:
+        content["table"] = table_content(project.table)
     return content
 
 

@@ -77,7 +77,6 @@ def refusal(path, raw=None):
         ({"data": {**ROWS, "validation": 0.3}}, "data.validation: unknown key"),
         ({"data": {**ROWS, "builtin": "sine"}}, "data.x: unknown key"),
         ({"data": {"buitlin": "sine"}}, 'data.buitlin: unknown key; did you mean "builtin"?'),
-        ({"data": {"file": "a.csv"}}, "data.file: this version reads no tables"),
         ({"data": {"builtin": "sin"}}, "data.builtin: must be one of sine"),
         ({"data": {"builtin": "sine", "samples": 1}}, "data.samples: sine takes 2 to 200,000 samples"),
         ({"data": {"builtin": "sine", "validation": 30}}, "data.validation: must be less than 1, not 30"),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from pathlib import Path
 
 import numpy as np
 
@@ -25,6 +26,18 @@ class TableOptions:
 
     def __bool__(self) -> bool:
         return bool(self.target or self.ignore or self.task or self.encoding)
+
+
+def read_recipe(path: Path, options: TableOptions) -> TableRecipe:
+    from bpviz.files.tables.reading import read_table
+
+    table = read_table(path, options.encoding)
+    try:
+        recipe = choose(table, options)
+        check_choices(recipe)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+    return recipe
 
 
 def choose(table: Table, options: TableOptions) -> TableRecipe:

@@ -7,7 +7,7 @@ MAX_TABLE_BYTES = 200_000_000
 MAX_COLUMNS = 2048
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
-Progress = Callable[[float], object]  # takes the share done, and may raise to stop the work
+Progress = Callable[[float], object]  # takes the share done, and may raise CancelledError
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bpviz.data.table import TableRecipe
+from bpviz.data.table import Table, TableRecipe
 
 
 def summary(recipe: TableRecipe) -> dict[str, Any]:
@@ -67,3 +67,24 @@ def task_sentence(recipe: TableRecipe) -> str:
     targets = ", ".join(recipe.table.columns[index].name for index in recipe.having("target"))
     into = f" into {len(recipe.classes):,} classes" if recipe.classes else ""
     return f"{recipe.task.capitalize()} of {targets}{into}, from {inputs:,} input{'s' * (inputs != 1)}."
+
+
+def treatment(recipe: TableRecipe, index: int) -> str:
+    """What is done to the column's values on their way to the network."""
+    role, kind = recipe.roles[index], recipe.kinds[index]
+    if role == "ignored" or kind in ("text", "date"):
+        return ""
+    if kind == "number":
+        return "standardised" if recipe.standardise else "as it is"
+    return f"{recipe.width(index):,} {'classes' if role == 'target' else 'inputs, 0 or 1'}"
+
+
+def reading_sentence(table: Table) -> str:
+    return f"{table.name}: {', '.join(table.remarks)}." if table.remarks else table.name
+
+
+def description(recipe: TableRecipe) -> str:
+    ignored = [recipe.table.columns[index] for index in recipe.having("ignored")]
+    notes = [f" “{each.name}” is ignored{f': {each.aside}' * bool(each.aside)}." for each in ignored]
+    left_out = "".join(notes) if len(notes) < 3 else f" {len(notes):,} columns are ignored."
+    return f"{task_sentence(recipe)} {rows_sentence(recipe)}{left_out}"[:2000]

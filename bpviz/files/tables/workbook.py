@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING
 
 from bpviz.errors import Refusal
@@ -34,7 +35,7 @@ def workbook_rows(raw: bytes, progress: Progress) -> Rows:
         ]
         sheets = (book.get_sheet_by_name(name) for name in names)
         sheet = next((each for each in sheets if each.height > 1 and each.width > 1), None)
-    except (Refusal, KeyboardInterrupt):
+    except (Refusal, CancelledError, KeyboardInterrupt):
         raise
     except BaseException:  # a panic in the library is no Exception
         raise Refusal("not an .xlsx workbook, or a damaged one") from None

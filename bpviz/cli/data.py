@@ -1,0 +1,46 @@
+"""`bpviz data`: how a table is read."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from bpviz.cli.arguments import table_options
+from bpviz.cli.output import print_json
+from bpviz.data.table import TableRecipe
+from bpviz.errors import Refusal
+from bpviz.files.examples import find_project, is_project_file
+from bpviz.files.tables.choices import read_recipe
+from bpviz.files.tables.summary import (
+    contents,
+    reading_sentence,
+    rows_sentence,
+    summary,
+    task_sentence,
+    treatment,
+)
+
+
+def run(arguments: Namespace) -> int:
+    path, options = Path(arguments.project), table_options(arguments)
+    recipe = find_project(str(path), options).table if is_project_file(path) else read_recipe(path, options)
+    if recipe is None:
+        raise Refusal(f"{path}: this project's data is not from a table")
+    if arguments.json:
+        print_json(summary(recipe))
+    else:
+        for line in _report(recipe):
+            print("".join(char if char.isprintable() else " " for char in line).rstrip())
+    return 0
+
+
+def _report(recipe: TableRecipe) -> Iterator[str]:
+    yield from (reading_sentence(recipe.table), rows_sentence(recipe), task_sentence(recipe), "")
+    lines = [("", "column", "role", "kind", "scaling", "holds")]
+    for index, column in enumerate(recipe.table.columns):
+        chosen = (recipe.roles[index], recipe.kinds[index])
+        lines.append(
+            (str(index + 1), column.name, *chosen, treatment(recipe, index), contents(recipe, index))
+        )
+    widths = [min(max(map(len, cells)), 40) for cells in zip(*lines, strict=True)]
+    for cells in lines:
+        yield "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True))

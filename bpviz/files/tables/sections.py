@@ -1,0 +1,119 @@
+"""A table in a project file: named by its path, or saved whole so that its columns can still be changed."""
+
+from pathlib import Path
+from typing import Annotated, Any, cast, get_args
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from bpviz.data.builtin import MAX_ROWS
+from bpviz.data.table import Column, Kind, Role, Table, TableRecipe
+from bpviz.errors import Refusal
+from bpviz.files.fields import OneOf, Section, Text, Whole, whole
+from bpviz.files.packing import PackedGappy
+from bpviz.files.problems import counted
+from bpviz.files.tables.choices import TASKS, TableOptions, check_choices, possible_kinds, read_recipe
+from bpviz.files.tables.rows import MAX_COLUMNS
+
+
+def _columns(value: Any) -> Any:
+    columns = [whole(each) for each in (value if isinstance(value, list) else [value])]
+    if not all(type(each) in (str, int) for each in columns):
+        raise ValueError("must be a list of columns' names, or of their positions from 1")
+    return columns
+
+
+_Columns = Annotated[
+    list[str | int], BeforeValidator(_columns, json_schema_input_type=list[str | int] | str | int)
+]
+_Kind = Annotated[str, OneOf(*get_args(Kind))]
+
+
+class _Split(Section):
+    validation: Annotated[float, Field(ge=0, lt=1)] = 0.3
+    seed: Whole = 0
+    standardise: bool = True
+
+
+class FileSection(_Split):
+    file: Annotated[str, Field(min_length=1, max_length=4096)]
+    target: _Columns = []
+    ignore: _Columns = []
+    task: Annotated[str, OneOf(*TASKS)] | None = None
+    encoding: Text | None = None
+
+
+class ColumnSection(Section):
+    name: Text
+    role: Annotated[str, OneOf(*get_args(Role))]
+    kind: _Kind
+    read_as: _Kind
+    aside: Text = ""
+    stray: Text = ""
+    words: list[Text] = []
+    values: PackedGappy | None = None  # left out where there are none
+
+
+class TableSection(_Split):
+    """What the rows were made from. They are made again only when a choice is changed."""
+
+    name: Text
+    remarks: list[Text] = []
+    columns: Annotated[list[ColumnSection], Field(min_length=2, max_length=MAX_COLUMNS)]
+
+
+def read_file_section(section: FileSection, folder: Path) -> TableRecipe:
+    if "\0" in section.file:
+        raise Refusal("data.file: not a path")
+    options = TableOptions(section.target, section.ignore, section.task, section.encoding)
+    try:
+        recipe = read_recipe(folder / section.file.replace("\\", "/"), options)
+    except Refusal as refusal:
+        raise Refusal(f"data.file: {refusal}") from None
+    return TableRecipe(recipe.table, recipe.roles, recipe.kinds, **_split(section))
+
+
+def table_content(recipe: TableRecipe) -> dict[str, Any]:
+    columns = []
+    for column, role, kind in zip(recipe.table.columns, recipe.roles, recipe.kinds, strict=True):
+        content: dict[str, Any] = {"name": column.name, "role": role, "kind": kind, "read_as": column.kind}
+        content |= {key: getattr(column, key) for key in ("aside", "stray", "words") if getattr(column, key)}
+        columns.append(content if np.isnan(column.values).all() else {**content, "values": column.values})
+    return {"name": recipe.table.name, "remarks": recipe.table.remarks, **_split(recipe), "columns": columns}
+
+
+def read_table_section(section: TableSection) -> TableRecipe:
+    rows = max(0 if each.values is None else len(each.values) for each in section.columns)
+    if rows > MAX_ROWS:
+        raise Refusal(f"data.table: {rows:,} rows is past the limit of {MAX_ROWS:,}")
+    columns = tuple(
+        _column(each, rows, f"data.table.columns[{at}]") for at, each in enumerate(section.columns)
+    )
+    table = Table(section.name, columns, tuple(section.remarks))
+    roles, kinds = zip(*((each.role, each.kind) for each in section.columns), strict=True)
+    for index, kind in enumerate(kinds):
+        if kind not in (possible := possible_kinds(table, index)):
+            raise Refusal(f"data.table.columns[{index}].kind: must be {' or '.join(possible)}")
+    recipe = TableRecipe(table, roles, kinds, **_split(section))
+    try:
+        check_choices(recipe)
+    except Refusal as refusal:
+        raise Refusal(f"data.table: {refusal}") from None
+    return recipe
+
+
+def _column(section: ColumnSection, rows: int, key: str) -> Column:
+    values = np.broadcast_to(np.nan, rows) if section.values is None else np.array(section.values, float)
+    if len(values) != rows:
+        raise Refusal(f"{key}.values: has {counted(len(values), 'value')}, but needs {rows:,}")
+    present = values[~np.isnan(values)]
+    if not np.isfinite(present).all():
+        raise Refusal(f"{key}.values: must hold only finite numbers, and null where one is missing")
+    if section.words and not np.isin(present, np.arange(len(section.words))).all():
+        raise Refusal(f"{key}.values: must be places in its words, from 0")
+    kind = cast(Kind, section.read_as)
+    return Column(section.name, kind, values, tuple(section.words), section.aside, section.stray)
+
+
+def _split(source: _Split | TableRecipe) -> dict[str, Any]:
+    return {key: getattr(source, key) for key in _Split.model_fields}

@@ -1,0 +1,1 @@
+"""Opening, dropping and pasting a table, and the preview of how it is read."""
