@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from bpviz import processes
 from bpviz.cli.arguments import parse
 from bpviz.errors import Refusal
 
@@ -15,11 +16,15 @@ PIPE_CLOSED = 141  # and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if processes.is_request(argv):
+        processes.serve(argv[1:])
+        return 0
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may have no δ, nor a minus sign
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = _run(sys.argv[1:] if argv is None else argv)
+        status = _run(argv)
         print(end="", flush=True)  # a closed pipe must show here, not as Python exits
     except Refusal as refusal:
         print(f"bpviz: {refusal}", file=sys.stderr)

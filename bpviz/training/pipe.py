@@ -15,6 +15,8 @@ from typing import Any, BinaryIO
 
 from threadpoolctl import threadpool_limits
 
+from bpviz import processes
+
 HEADER = struct.Struct("<Q")
 
 # Each module has `replies(requests)`. Long work replies often, which is how it learns that nobody listens.
@@ -22,9 +24,7 @@ SERVICES = {"training": "bpviz.training.worker", "sweep": "bpviz.training.sweepe
 
 
 def command(service: str) -> list[str]:
-    """Starts the process with this one's import path, so it runs this bpviz and none of the user's script."""
-    start = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve({service!r})"
-    return [sys.executable, "-c", start, *sys.path]
+    return processes.command("pipe", service)
 
 
 def serve(service: str) -> None:

@@ -1,6 +1,7 @@
 """The card under the diagram: a sentence, the rule, and the rule with this step's numbers in it."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
@@ -42,6 +43,7 @@ class FormulaCard(QFrame):
         self._shown: object = None
         self._subject: object = None
         self.nudged_by: float | None = None
+        self.guest: Callable[[int], Formula] | None = None  # takes the most terms of a sum; replaces the step
         self._elided = self._unfolded = False
         self.lines: list[str] = []
         self.sheet, self.curve_view = Sheet(look), CurveView(look)
@@ -86,14 +88,15 @@ class FormulaCard(QFrame):
         workspace, look = self._workspace, self._look
         moment, selected, em = workspace.moment, workspace.selection.number, look.em
         steady = moment.live and not selected
-        subject = (moment.network, moment.trace.rule, moment.data) if steady else (moment, selected)
+        subject: object = (moment.network, moment.trace.rule, moment.data) if steady else (moment, selected)
+        subject = self.guest or subject
         if subject != self._subject:
             self._subject, self.nudged_by, self._unfolded = subject, None, False
         if self._shown == (key := (subject, self.nudged_by, self._unfolded, look.key, self.size())):
             return
         self._shown = key
 
-        in_focus, curve = self._in_focus(moment, selected), None
+        in_focus, curve = None if self.guest else self._in_focus(moment, selected), None
         if in_focus and self.width() > 34 * em:
             curve = curve_for(in_focus, look.notation(moment.network))
         side, top, curve_width = em, round(0.6 * em), round(9.3 * em)
@@ -107,7 +110,7 @@ class FormulaCard(QFrame):
         height = self.height() - top - top // 2 - 2
 
         sentence = self._formula(2).sentence
-        is_aside = bool(selected or self.nudged_by is not None)
+        is_aside = bool(selected or self.guest or self.nudged_by is not None)
         if workspace.position == Position() and not (moment.live or moment.probing or is_aside):
             sentence = workspace.project.description or sentence
         elif (
@@ -124,7 +127,7 @@ class FormulaCard(QFrame):
             em,
             width,
             (_MAX_LINES * 2 * em if self._unfolded else height) - start,
-            3 if self.nudged_by is not None else essential,
+            3 if self.guest or self.nudged_by is not None else essential,
         )
 
         self.sheet.resize(width, max(height, math.floor(start + page.height)))
@@ -143,6 +146,8 @@ class FormulaCard(QFrame):
         return moment_of(moment, selected)
 
     def _formula(self, max_terms: int) -> Formula:
+        if self.guest:
+            return self.guest(max_terms)
         moment, selected, digits = self._workspace.moment, self._workspace.selection.number, self._look.digits
         notation = self._look.notation(moment.network)
         if self.nudged_by is not None and (in_focus := self._in_focus(moment, selected)):

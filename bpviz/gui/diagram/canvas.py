@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bpviz.gui.diagram.captions import Captions, Showing
 from bpviz.gui.diagram.edges import EdgePainter
+from bpviz.gui.diagram.guest import Guest
 from bpviz.gui.diagram.labels import Label, Labeller
 from bpviz.gui.diagram.layout import Edge, Layout
 from bpviz.gui.diagram.miniatures import Miniatures
@@ -32,6 +33,7 @@ class Canvas(QWidget):
         super().__init__()
         self._workspace, self._look = workspace, look
         self.pick: Showing | None = None
+        self.guest: Guest | None = None
         self.zoom, self.offset = 1.0, QPointF()
         self._wanted_pan: tuple[float, float] | None = None  # kept through resizes until the next pan
         self.labels: list[Label] = []
@@ -101,8 +103,12 @@ class Canvas(QWidget):
             if self.captions.active_edges and not new.selected:
                 self._pulse.start()
             self._follow_step()
+        elif self.guest and new.selected != old.selected:
+            self._follow_step()
 
     def _captions(self) -> Captions:
+        if self.guest:
+            return self.guest.captions(self.pick)
         moment, look = self._workspace.moment, self._look
         return Captions(
             moment, look.digits, self.pick, look.notation(moment.network), self._workspace.selection.number
@@ -187,7 +193,7 @@ class Canvas(QWidget):
         with painter_on(self) as painter:
             painter.translate(-self.offset)
             self._paint_layer(painter, self._paint_edges, moving)
-            if not self.captions.selected:
+            if not (self.captions.selected or self.guest):
                 self._edge_painter.paint_flow(
                     painter, self.captions, self._pulse.currentValue() if moving else 1.0
                 )
@@ -223,6 +229,8 @@ class Canvas(QWidget):
                 painter.setPen(pen(colour, 0.17 * self._look.em))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2)
+        if self.guest:
+            self.guest.paint(painter)
 
     def box_of(self, quantity: Quantity) -> QRectF | None:
         """Where a number was last painted, or else its unit."""

@@ -54,7 +54,7 @@ class Diagram(Canvas):
             place = self.layout_now.edge_at(at.x(), at.y())
         for box, quantity in written:
             if box.contains(at):
-                return place_of(quantity), quantity, quantity.name in EDITABLE
+                return place_of(quantity), quantity, quantity.name in EDITABLE and not self.guest
         return place, place and number_at(place), False
 
     def _point(self) -> None:
@@ -67,7 +67,9 @@ class Diagram(Canvas):
                 (None, None, False) if self._pointer is None else self._under(self._pointer)
             )
         moment, text = self.captions.moment, ""
-        if isinstance(place, Edge):
+        if self.guest and self._pointer is not None:
+            text = self.guest.hint(quantity)
+        elif isinstance(place, Edge):
             text = readout.of_edge(moment, place, self._look)
         elif place:
             text = readout.of_unit(moment, *place, self._look)
@@ -88,7 +90,7 @@ class Diagram(Canvas):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if notches := wheel_notches(event):
             _, quantity, _ = self._under(event.position())
-            if quantity and quantity.name in EDITABLE:
+            if quantity and quantity.name in EDITABLE and not self.guest:
                 self.editor.turn_wheel(quantity, notches)
         else:
             self._zoom_about(event.position(), 1.25 ** (event.angleDelta().y() / 120))
@@ -116,7 +118,9 @@ class Diagram(Canvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
-        if pressed and not self._dragging:
+        if pressed and not self._dragging and self.guest:
+            self.guest.click(pressed[2])
+        elif pressed and not self._dragging:
             self._selected_before = self._workspace.selection.number
             self._workspace.select(pressed[2])
 
@@ -129,7 +133,7 @@ class Diagram(Canvas):
             self.reset_view()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if place := self._under(QPointF(event.pos()))[0]:
+        if not self.guest and (place := self._under(QPointF(event.pos()))[0]):
             self.editor.open_menu(place, event.pos())
 
     def leaveEvent(self, event: QEvent) -> None:
