@@ -16,9 +16,12 @@ from bpviz.errors import Refusal
 from bpviz.files import project as files
 from bpviz.files.examples import find_project
 from bpviz.files.outcome import train_on
+from bpviz.files.sweeping import design_for, setup_of, sweep_result, with_best_run, with_sweep
 from bpviz.files.tables.choices import TableOptions
 from bpviz.files.writing import check_destination, write_project
 from bpviz.nn.backprop import predict
+from bpviz.training.sweep import EPOCHS, SEEDS, Plan
+from bpviz.training.sweeper import run_sweep
 
 
 class Project:
@@ -65,6 +68,27 @@ class Project:
             self._project = outcome.project
             return train_result(outcome)
 
+    def sweep(
+        self,
+        hidden: ArrayLike | None = None,
+        lambdas: ArrayLike | None = None,
+        seeds: int = SEEDS,
+        epochs: int = EPOCHS,
+        *,
+        keep_best: bool = False,
+    ) -> dict[str, Any]:
+        """Trains every combination from fresh weights, and returns what `bpviz sweep --json` prints.
+
+        The results are saved with the project. With `keep_best`, the best cell's best run replaces its own.
+        """
+        plan = Plan(_values("hidden", hidden), _values("lambdas", lambdas), seeds, epochs)
+        with threadpool_limits(1):
+            setup = setup_of(self._project)
+            sweep = run_sweep(design_for(setup, plan), setup.data)
+            project = with_sweep(self._project, setup, sweep)
+            self._project = with_best_run(project) if keep_best else project
+        return sweep_result(sweep)
+
     def predict(self, x: ArrayLike) -> NDArray[np.float64]:
         """The outputs for each row of `x`. Both are in the data's own units, before any scaling."""
         network, data = self._project.network, self._project.data
@@ -99,6 +123,13 @@ def load(
     targets, ignored = (list(each) if np.ndim(each) else [each] for each in cast(Any, (target, ignore)))
     with threadpool_limits(1):
         return Project(find_project(fspath(path), TableOptions(targets, ignored, task, encoding)))
+
+
+def _values(name: str, values: ArrayLike | None) -> tuple[Any, ...]:
+    found = () if values is None else tuple(np.array(values, dtype=object, ndmin=1).tolist())
+    if values is not None and not found:
+        raise Refusal(f"{name}: give at least one value, or None for the project's own")
+    return found
 
 
 def as_rows(name: str, values: ArrayLike) -> NDArray[np.float64]:

@@ -51,7 +51,7 @@ def _error_table(outcome: Outcome, digits: int) -> Iterator[str]:
         errors = [show(error, digits) for error in scores[: len(sets)]]
         accuracies = [f"{share:.1%}" for share in scores[2 : 2 + len(sets)] if data.classes]
         rows.append([f"{epoch:,}", *errors, *accuracies, "best" * (epoch == best)])
-    return _aligned(rows)
+    return aligned(rows)
 
 
 def _weights(run: Run, state: State, digits: int) -> Iterator[str]:
@@ -64,10 +64,10 @@ def _weights(run: Run, state: State, digits: int) -> Iterator[str]:
     for layer, matrix in enumerate(network.matrices(state.theta)):
         yield "Output layer" if layer == network.depth - 1 else f"Hidden layer {layer + 1}"
         edges = matrix[:, : network.edges_into(layer)].tolist()
-        yield from _aligned([[show(weight, digits) for weight in unit] for unit in edges])
+        yield from aligned([[show(weight, digits) for weight in unit] for unit in edges])
 
 
-def _aligned(rows: list[list[str]]) -> Iterator[str]:
+def aligned(rows: list[list[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "".join(cell.rjust(width + 2) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -90,7 +90,7 @@ def run_content(project: Project, standing: Standing, weights: Array) -> dict[st
     stored = history.checkpoints
     return {
         "checksum": lambda: _checksum(project, run),
-        "weights_checksum": _digest("", weights),
+        "weights_checksum": digest("", weights),
         "initial_weights": project.theta,
         "initial_settings": settings_content(schedule.initial),
         "changes": [
@@ -142,7 +142,7 @@ def with_run(project: Project, section: RunSection, has_weights: bool) -> Projec
         at = position if ahead == position.clock else Position(*ahead)
         standing = Standing(run.branch(Change(at, project.settings)), position, state)
     initial = restorer.numbers("initial_weights", section.initial_weights, project.network.parameters)
-    if has_weights and _digest("", project.theta) != section.weights_checksum:
+    if has_weights and digest("", project.theta) != section.weights_checksum:
         run, _, state = standing.ahead()
         edit = Edit(state.clock, project.theta, run.schedule.cells_at(state.clock), state.memory)
         try:
@@ -232,12 +232,12 @@ def _joined(state: State) -> Array:
 def _checksum(project: Project, run: Run) -> str:
     network, data = run.network, run.data
     words = (*network.sizes, network.activation, network.output, network.loss, network.bias, project.seed)
-    return _digest(" ".join(map(str, words)), *(getattr(data, name) for name in _ARRAYS))
+    return digest(" ".join(map(str, words)), *(getattr(data, name) for name in _ARRAYS))
 
 
-def _digest(words: str, *arrays: Array) -> str:
+def digest(words: str, *arrays: Array) -> str:
     """Adding 0 turns −0.0, which not every JSON tool keeps, into 0.0."""
-    digest = hashlib.sha256(words.encode())
+    hashed = hashlib.sha256(words.encode())
     for array in arrays:
-        digest.update(np.ascontiguousarray(array + 0.0, dtype="<f8").tobytes())
-    return digest.hexdigest()[:16]
+        hashed.update(np.ascontiguousarray(array + 0.0, dtype="<f8").tobytes())
+    return hashed.hexdigest()[:16]

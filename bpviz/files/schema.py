@@ -4,7 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
 
+from bpviz.files.experiments import MAX_PINNED
 from bpviz.files.fields import Count, Matrix, OneOf, Section, Text, Vector
+from bpviz.files.saved_experiments import PinnedSection, SweepSection
 from bpviz.files.saved_run import RunSection
 from bpviz.files.settings import TrainingSection
 from bpviz.files.view import BreakpointSection, ViewSection
@@ -39,3 +41,5 @@ class ProjectFile(Section):
     view: ViewSection = Field(default_factory=lambda: ViewSection.model_validate({}))
     breakpoints: list[BreakpointSection] = Field([], max_length=1000)
     run: RunSection | None = None
+    sweep: SweepSection | None = None
+    pinned: list[PinnedSection] = Field([], max_length=MAX_PINNED)

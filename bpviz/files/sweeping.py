@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bpviz.errors import Refusal
+from bpviz.files.experiments import Experiments, Swept, same_rows
 from bpviz.files.project import Project, Standing, check_size
 from bpviz.files.spreadsheet import Entry
 from bpviz.nn.initial import draw_weights
@@ -20,14 +21,22 @@ MAX_WORK = 10**12  # epochs × training rows × the weights and biases of all th
 NO_VALIDATION = "a sweep chooses by the validation error, and this project has no validation rows"
 NO_HIDDEN_LAYER = "M is the width of the hidden layers, and this network has none"
 
+_MODEL, _DATA = ("network", "theta", "init", "seed", "settings", "patience"), ("data", "recipe", "table")
 
-def as_it_stands(project: Project) -> Project:
-    """With the settings and data of its next update, and no run."""
-    if not project.standing:
-        return project
-    run, position, _ = project.resume()
-    settings, data = run.schedule.at(position.clock), run.data_at(position.clock)
-    return replace(project, settings=settings, data=data, standing=None)
+
+def setup_of(project: Project) -> Project:
+    """Only what fixes the numbers of a new run, with the settings and data of the next update."""
+    if standing := project.standing:
+        run, clock = standing.run, standing.next_clock
+        project = replace(project, settings=run.schedule.at(clock), data=run.data_at(clock))
+    return Project("", "", **{name: getattr(project, name) for name in (*_MODEL, *_DATA)})
+
+
+def with_setup(project: Project, setup: Project) -> Project:
+    """Still the same document, with its title, file and results."""
+    names = _MODEL if same_rows(project.data, setup.data) else (*_MODEL, *_DATA)
+    changes = {name: getattr(setup, name) for name in names}
+    return replace(project, description="", standing=setup.standing, ghost=None, **changes)
 
 
 def design_for(project: Project, plan: Plan) -> Design:
@@ -70,29 +79,40 @@ def design_for(project: Project, plan: Plan) -> Design:
     return design
 
 
-def project_of(project: Project, design: Design, trial: Trial) -> Project:
+def project_of(setup: Project, design: Design, trial: Trial) -> Project:
     """The single run that equals this one of the sweep, before its training."""
     network, settings = design.network_with(trial.cell.widths), design.settings
     return replace(
-        project,
-        description="",
+        setup,
         network=network,
         theta=draw_weights(network, design.init, trial.seed),
         seed=trial.seed,
         settings=replace(settings, rule=replace(settings.rule, decay=trial.cell.decay)),
-        standing=None,
     )
 
 
-def trained_again(project: Project, sweep: Sweep, trial: Trial) -> Project:
+def trained_again(setup: Project, sweep: Sweep, trial: Trial) -> Project:
     """With its curves. Where rounding has led it elsewhere, an edit gives it the sweep's weights."""
-    single, theta = project_of(project, sweep.design, trial), sweep.outcomes[trial].theta
+    single, theta = project_of(setup, sweep.design, trial), sweep.outcomes[trial].theta
     run = single.begin()
     _, state = run.train(sweep.design.epochs, single.patience)
     if theta is not None and not np.allclose(state.theta, theta, rtol=1e-9, atol=1e-9):
         edit = Edit(state.clock, theta, (), state.memory)
         run, state = run.with_edit(edit), edit.state
     return replace(single, standing=Standing(run, Position(*state.clock), state))
+
+
+def with_sweep(project: Project, setup: Project, sweep: Sweep) -> Project:
+    return replace(project, experiments=Experiments(Swept(setup, sweep), project.experiments.pinned))
+
+
+def with_best_run(project: Project) -> Project:
+    """The best cell's best run in place of its own. The view and breakpoints were of another network."""
+    swept = project.experiments.swept
+    if not (swept and swept.sweep.best):
+        return project
+    best = trained_again(swept.setup, swept.sweep, swept.sweep.best_run_of(swept.sweep.best))
+    return replace(with_setup(project, best), view=best.view, breakpoints=())
 
 
 def sweep_result(sweep: Sweep) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from bpviz.files.packing import PLAIN_NUMBERS, json_pieces
 from bpviz.files.project import Project
 from bpviz.files.reading import MAX_FILE_BYTES
 from bpviz.files.saved_data import data_content
+from bpviz.files.saved_experiments import experiments_content
 from bpviz.files.saved_run import run_content
 from bpviz.files.schema import FORMAT_VERSION, MAX_TITLE
 from bpviz.files.settings import settings_content
@@ -53,6 +54,7 @@ def project_content(project: Project, for_people: bool = True) -> dict[str, Any]
         "view": view.model_dump(exclude_defaults=True),
         "breakpoints": [breakpoint_content(each) for each in project.breakpoints],
         "run": standing and run_content(project, standing, theta),
+        **experiments_content(project),
     }
     return {key: value for key, value in content.items() if value}
 

@@ -7,6 +7,7 @@ from itertools import count
 from bpviz.data.dataset import Cell
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
+from bpviz.files.experiments import Pinned
 from bpviz.files.project import Ghost, Project
 from bpviz.files.view import ViewSection
 from bpviz.nn.arrays import Array
@@ -132,6 +133,10 @@ class Workspace(Playhead):
     def toggle_pin(self, pin: Pin) -> None:
         pins = self.selection.pins
         self.selection.pins = [other for other in pins if other != pin] if pin in pins else [*pins, pin]
+        self._changed()
+
+    def keep_pinned(self, runs: tuple[Pinned, ...]) -> None:
+        self.project.experiments.pinned = runs
         self._changed()
 
     def set_breakpoint(self, condition: Condition, on: bool = True) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
 from bpviz.gui.look import Look
@@ -42,10 +43,13 @@ class Page(QWidget):
 class Pane(QFrame):
     page_added = Signal(Page)
 
-    def __init__(self, look: Look, pages: dict[str, Page], more: dict[str, Callable[[], Page]]) -> None:
+    def __init__(
+        self, look: Look, pages: dict[str, Page], more: dict[str, Callable[[], Page]], offered: str = ""
+    ) -> None:
+        """`offered` is one of `more` whose tab shows wherever there is room for it."""
         super().__init__()
         configure(self, objectName="card")
-        self._look, self._more = look, more
+        self._look, self._more, self._offered = look, more, offered
         self.names = [*pages, *more]
         self.pages: dict[str, Page] = {}
         self.front = self.names[0]
@@ -97,15 +101,31 @@ class Pane(QFrame):
     def refresh(self) -> None:
         if self.page.why_not():
             self.front = self.names[0]
-        for name, tab in self.tabs.items():
-            # A page from the menu takes the place of all but the first tab.
-            usual = name == self.names[0] or not (name in self._more or self.front in self._more)
-            tab.setChecked(name == self.front)
-            tab.setVisible(name == self.front or (usual and not self.why_not(name)))
+        self._show_tabs()
         for page in self.pages.values():
             page.tools.setVisible(page is self.page)
         self._stack.setCurrentWidget(self.page)
         self.page.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        """A page from the menu takes the place of all but the first tab."""
+        shown = {self.names[0], self.front}
+        if self.front not in self._more or self.front == self._offered:
+            shown |= {name for name in self.names if name not in self._more and not self.why_not(name)}
+            if self._offered and self._has_room_for({*shown, self._offered}):
+                shown.add(self._offered)
+            elif self.front == self._offered:
+                shown = {self.names[0], self.front}
+        for name, tab in self.tabs.items():
+            tab.setChecked(name == self.front)
+            tab.setVisible(name in shown)
+
+    def _has_room_for(self, names: set[str]) -> bool:
+        parts = (*(self.tabs[name] for name in names), self.more_button, self.page.tools)
+        return sum(part.sizeHint().width() + self._header.spacing() for part in parts) + 12 <= self.width()
 
     def _add(self, name: str, page: Page) -> None:
         self.pages[name] = page

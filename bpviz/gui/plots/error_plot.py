@@ -23,7 +23,7 @@ from bpviz.workspace.annotations import marks_of
 from bpviz.workspace.timeline import position_at
 from bpviz.workspace.workspace import Workspace
 
-_MEASURES = {"squared": "½ squared error per sample", "cross_entropy": "cross-entropy per sample"}
+MEASURES = {"squared": "½ squared error per sample", "cross_entropy": "cross-entropy per sample"}
 
 
 class ErrorPlot(Page):
@@ -177,7 +177,7 @@ class ErrorPlot(Page):
             f"{value:.1%}" if self._accuracy else show(value, min(digits, 9 // len(values)))
             for value in values
         ]
-        measure = "samples in the right class" if self._accuracy else _MEASURES[run.network.loss]
+        measure = "samples in the right class" if self._accuracy else MEASURES[run.network.loss]
         lines = [
             [Entry(f"{measure}, epoch {epoch:,}", theme.accent if pointer else theme.muted)],
             [Entry(*style, text) for style, text in zip(styles, texts, strict=False)],

@@ -1,0 +1,69 @@
+"""A run's settings in words, and the words that tell runs apart."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from bpviz.explain.numbers import show_setting
+from bpviz.explain.sweeps import show_widths
+from bpviz.files.project import Project
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.training.schedule import Settings
+
+_OPTIMISERS = {"gd": "gradient descent", "momentum": "momentum", "adam": "Adam"}
+
+
+def traits_of(project: Project, course: Sequence[Settings] = ()) -> dict[str, str]:
+    """`course` is the settings in turn, where they changed during the run."""
+    network, recipe, rows = project.network, project.recipe, project.data.rows
+    stages = [_of_settings(settings, rows) for settings in course or [project.settings]]
+    traits = {
+        "hidden": f"M = {show_widths(network.hidden)}" if network.hidden else "no hidden layer",
+        **{key: _in_turn([stage[key] for stage in stages]) for key in stages[0]},
+        "patience": f"patience {project.patience:,}" if project.patience else "no early stopping",
+        "output": f"{network.output} output",
+        "loss": f"{network.loss.replace('_', '-')} error",
+        "bias": "no biases" if network.bias == "none" else f"{network.bias} biases",
+        "init": f"{project.init} initial weights",
+        "seed": f"seed {project.seed}",
+        "data": recipe.name if recipe else "own data",
+        "rows": f"{rows:,} training rows",
+        "validation": f"{len(project.data.x_validation):,} validation rows",
+        "scaling": "standardised" if project.data.scaling else "not standardised",
+    }
+    if depth := len(network.hidden):
+        traits["depth"] = f"{depth} hidden layer{'s' * (depth > 1)}"
+        traits["activation"] = ACTIVATIONS[network.activation].label
+    if source := recipe or project.table:
+        traits["data seed"] = f"data seed {source.seed}"
+    if recipe:
+        traits["noise"] = f"noise {show_setting(recipe.noise)}"
+    return traits
+
+
+def differences(runs: Sequence[dict[str, str]]) -> list[list[str]]:
+    """For each run, its words for the settings that are not the same in all that have them."""
+    differing = {key for run in runs for key in run if len({each[key] for each in runs if key in each}) > 1}
+    return [[words for key, words in run.items() if key in differing] for run in runs]
+
+
+def _of_settings(settings: Settings, rows: int) -> dict[str, str]:
+    rule, batch = settings.rule, settings.batch_size(rows)
+    traits = {
+        "batch": {1: "online", rows: "full batch"}.get(batch, f"batches of {batch:,}"),
+        "optimiser": _OPTIMISERS[rule.optimiser],
+        "alpha": f"α = {show_setting(rule.alpha)}",
+        "lambda": f"λ = {show_setting(rule.decay)}",
+        "penalty": f"{rule.penalty.upper()} penalty",
+        "decay_biases": "biases decay" if rule.decay_biases else "biases do not decay",
+        "reduction": f"{rule.reduction} of gradients",
+        "shuffle": "shuffled" if settings.shuffle else "in order",
+    }
+    return traits | (
+        {"momentum": f"μ = {show_setting(rule.momentum)}"} if rule.optimiser == "momentum" else {}
+    )
+
+
+def _in_turn(words: list[str]) -> str:
+    first, *later = (each for each, _ in groupby(words))
+    later = [each.rpartition(" = ")[2] for each in later]
+    return " → ".join([first, *(later if len(later) < 3 else ["…", later[-1]])])

@@ -1,0 +1,190 @@
+"""The `sweep` and `pinned` of a saved project. Each has the setup that it was made with."""
+
+import math
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from bpviz.data.dataset import Dataset
+from bpviz.errors import Refusal
+from bpviz.files.experiments import Experiments, Pinned, Swept, same_rows
+from bpviz.files.fields import Count, Index, OneOf, Section, Text
+from bpviz.files.packing import Packed, PackedMatrix, PackedVector
+from bpviz.files.project import Project, check_size
+from bpviz.files.saved_data import RowsSection, data_content, read_rows
+from bpviz.files.saved_run import digest
+from bpviz.files.settings import TrainingSection, settings_content
+from bpviz.files.sweeping import MAX_RUNS, design_for, setup_of
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.initial import INITS
+from bpviz.nn.network import BIAS_MODES, Network
+from bpviz.nn.outputs import OUTPUTS
+from bpviz.training.sweep import Outcome, Plan, Sweep
+
+_Error = Annotated[float, Field(ge=0)]
+_KINDS = ("activation", "output", "loss", "bias")
+
+
+class SetupSection(Section):
+    hidden: list[Count]
+    activation: Annotated[str, OneOf(*ACTIVATIONS)]
+    output: Annotated[str, OneOf(*dict.fromkeys(output for output, _ in OUTPUTS))]
+    loss: Annotated[str, OneOf("squared", "cross_entropy")]
+    bias: Annotated[str, OneOf(*BIAS_MODES)]
+    init: Annotated[str, OneOf(*INITS)]
+    training: TrainingSection
+    data: RowsSection | None = None
+    data_checksum: Text = ""  # in place of `data`, where that is the project's own
+
+
+class SweptRunSection(Section):
+    run: Index  # its place in the order of M, λ and seed
+    training_error: _Error | None  # null if it diverged
+    validation_error: _Error | None
+    epoch: Index
+
+
+class SweepSection(Section):
+    setup: SetupSection
+    hidden: list[Count] = Field(max_length=MAX_RUNS)  # empty for the setup's own
+    decays: list[float] = Field(alias="lambda", max_length=MAX_RUNS)
+    seeds: Count
+    epochs: Index
+    runs: list[SweptRunSection] = Field(min_length=1, max_length=MAX_RUNS)
+    weights: PackedVector | None = None  # of the runs that did not diverge, end to end
+
+
+class PinnedSection(Section):
+    setup: SetupSection
+    traits: dict[Text, Text] = Field(max_length=100)
+    epoch: Index
+    weights: PackedVector
+    rates: list[Annotated[list[Index], Field(min_length=2, max_length=2)]] = Field(min_length=1)
+    errors: PackedMatrix
+
+
+def experiments_content(project: Project) -> dict[str, Any]:
+    swept, pinned = project.experiments.swept, project.experiments.pinned
+    return {
+        "sweep": swept and _sweep_content(project, swept),
+        "pinned": [
+            {
+                "setup": _setup_content(project, run.setup),
+                "traits": run.traits,
+                "epoch": run.epoch,
+                "weights": run.setup.theta,
+                "rates": run.rates,
+                "errors": Packed(run.errors.shape, [run.errors]),
+            }
+            for run in pinned
+        ],
+    }
+
+
+def _sweep_content(project: Project, swept: Swept) -> dict[str, Any]:
+    design, outcomes = swept.sweep.design, swept.sweep.outcomes
+    weights = [run.theta for _, run in swept.sweep.runs() if run.theta is not None]
+    return {
+        "setup": _setup_content(project, swept.setup),
+        "hidden": [] if design.widths == (design.network.hidden,) else [each[0] for each in design.widths],
+        "lambda": design.decays,
+        "seeds": design.seeds,
+        "epochs": design.epochs,
+        "runs": [
+            {
+                "run": place,
+                "training_error": None if run.diverged else run.training_error,
+                "validation_error": None if run.diverged else run.validation_error,
+                "epoch": run.epoch,
+            }
+            for place, trial in enumerate(design.trials)
+            if (run := outcomes.get(trial))
+        ],
+        "weights": Packed((sum(map(len, weights)),), weights) if weights else None,
+    }
+
+
+def _setup_content(project: Project, setup: Project) -> dict[str, Any]:
+    network = setup.network
+    content = {"hidden": network.hidden, **{key: getattr(network, key) for key in _KINDS}, "init": setup.init}
+    content["training"] = {**settings_content(setup.settings), "seed": setup.seed, "patience": setup.patience}
+    if same_rows(setup.data, project.data):
+        return content | {"data_checksum": lambda: _checksum(setup.data)}
+    return content | {"data": data_content(replace(setup, table=None))}
+
+
+def read_experiments(
+    project: Project, sweep: SweepSection | None, pinned: list[PinnedSection]
+) -> Experiments:
+    found, key = Experiments(), "sweep"
+    try:
+        found.swept = _read_sweep(project, sweep) if sweep else None
+        for index, section in enumerate(pinned):
+            key = f"pinned[{index}]"
+            found.pinned += (_read_pinned(project, section),)
+    except Refusal as refusal:
+        raise Refusal(f"{key}: {refusal}") from None
+    return found
+
+
+def _read_sweep(project: Project, section: SweepSection) -> Swept:
+    setup = _read_setup(project, section.setup)
+    design = design_for(setup, Plan((*section.hidden,), (*section.decays,), section.seeds, section.epochs))
+    places = [run.run for run in section.runs]
+    if places != sorted(set(places)) or places[-1] >= len(design.trials):
+        raise Refusal(f"its runs must be numbered in order, from 0 to {len(design.trials) - 1:,}")
+    weights = None if section.weights is None else np.asarray(section.weights, dtype=np.float64)
+    outcomes, used = {}, 0
+    for run in section.runs:
+        trial, training, validation = design.trials[run.run], run.training_error, run.validation_error
+        if training is None or validation is None:
+            outcomes[trial] = Outcome(math.inf, math.inf)
+            continue
+        start, used = used, used + design.network_with(trial.cell.widths).parameters
+        theta = None if weights is None else weights[start:used]
+        outcomes[trial] = Outcome(training, validation, theta, run.epoch)
+    if weights is not None and len(weights) != used:
+        raise Refusal(f"its weights have {len(weights):,} numbers, but its runs need {used:,}")
+    return Swept(setup, Sweep(design, outcomes))
+
+
+def _read_pinned(project: Project, section: PinnedSection) -> Pinned:
+    setup = _read_setup(project, section.setup)
+    if len(section.weights) != (needed := setup.network.parameters):
+        raise Refusal(f"its weights have {len(section.weights):,} numbers, but need {needed:,}")
+    lengths = {len(row) for row in section.errors}
+    if (
+        len(section.errors) != 1 + setup.data.has_validation
+        or len(lengths) > 1
+        or section.epoch >= min(lengths)
+    ):
+        raise Refusal("its errors need a row for each set of rows, all of one length that reaches its epoch")
+    firsts = [first for first, _ in section.rates]
+    if firsts != sorted({0, *firsts}) or not all(rate for _, rate in section.rates):
+        raise Refusal("its rates must begin at epoch 0, be in order and be 1 or more")
+    theta, errors = (np.asarray(values, dtype=np.float64) for values in (section.weights, section.errors))
+    rates = tuple((first, rate) for first, rate in section.rates)
+    return Pinned(replace(setup, theta=theta), section.epoch, section.traits, errors, rates)
+
+
+def _read_setup(project: Project, section: SetupSection) -> Project:
+    """Its weights are zero."""
+    setup, training = setup_of(replace(project, standing=None)), section.training
+    if section.data:
+        data, recipe = read_rows(section.data, section.output)
+        setup = replace(setup, data=data, recipe=recipe, table=None)
+    elif section.data_checksum != _checksum(project.data):
+        raise Refusal("it was made with other data than the project now has; remove it")
+    sizes = (setup.data.x.shape[1], *section.hidden, setup.data.y.shape[1])
+    network = Network(sizes, *(getattr(section, key) for key in _KINDS))
+    check_size(network, setup.data)
+    setup = replace(setup, network=network, theta=np.zeros(network.parameters), init=section.init)
+    setup = replace(setup, seed=training.seed, settings=training.settings, patience=training.patience)
+    setup.check()
+    return setup
+
+
+def _checksum(data: Dataset) -> str:
+    return digest(f"{data.x.shape} {data.y.shape}", data.x, data.y, data.x_validation, data.y_validation)

@@ -1,0 +1,116 @@
+"""Pinning the run, and opening one of a sweep's."""
+
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from bpviz.explain.sweeps import cell_name
+from bpviz.explain.traits import differences, traits_of
+from bpviz.files.experiments import MAX_PINNED, Pinned, Swept, same_rows
+from bpviz.files.project import Project
+from bpviz.files.sweeping import project_of, setup_of, with_setup
+from bpviz.training.position import Clock, Position
+from bpviz.training.sweep import Trial
+from bpviz.workspace.measures import settled_weights
+from bpviz.workspace.notice import Notice
+from bpviz.workspace.workspace import Workspace
+
+
+def present_setup(workspace: Workspace) -> Project:
+    return setup_of(replace(workspace.project, settings=workspace.settings, data=workspace.data))
+
+
+def present_run(workspace: Workspace) -> Pinned:
+    """As it would be pinned: all of its curves, and the weights on screen."""
+    run, schedule = workspace.run, workspace.run.schedule
+    begun = [each for each in schedule.changes if Clock() < each.at.clock < run.history.frontier]
+    drags = [[*changes][-1].settings for _, changes in groupby(begun, key=lambda change: change.gesture)]
+    setup = replace(present_setup(workspace), theta=settled_weights(workspace.moment))
+    traits = traits_of(setup, [schedule.at(Clock()), *drags])
+    edits = sum(edit.at > Clock() for edit in schedule.edits)
+    traits["edits"] = "edited" if edits else "not edited"
+    firsts = sorted({0, *(each.at.epoch + later for each in schedule.changes for later in (0, 1))})
+    rates = tuple((next(epochs), rate) for rate, epochs in groupby(firsts, key=run.updates_in))
+    errors = run.history.scores[: 1 + run.data.has_validation]
+    return Pinned(setup, min(workspace.position.epoch, run.history.epochs), traits, errors, rates)
+
+
+def is_pinned(workspace: Workspace, run: Pinned) -> bool:
+    return any(
+        (each.traits, each.errors.shape) == (run.traits, run.errors.shape)
+        and np.array_equal(each.setup.theta, run.setup.theta)
+        for each in workspace.project.experiments.pinned
+    )
+
+
+def why_not_pin(workspace: Workspace) -> str | None:
+    pinned = workspace.project.experiments.pinned
+    if not workspace.run.history.epochs:
+        return "Train for an epoch or more first."
+    if len(pinned) >= MAX_PINNED:
+        return f"At most {MAX_PINNED} runs can be pinned. Unpin one first."
+    if pinned and not workspace.is_busy and is_pinned(workspace, present_run(workspace)):
+        return "This run is pinned already."
+    return None
+
+
+def pin_run(workspace: Workspace) -> None:
+    if not why_not_pin(workspace):
+        run = present_run(workspace)
+        pinned = (*workspace.project.experiments.pinned, replace(run, errors=run.errors.copy()))
+        workspace.keep_pinned(pinned)
+
+
+def unpin_run(workspace: Workspace, run: Pinned) -> None:
+    experiments = workspace.project.experiments
+    place = experiments.pinned.index(run)
+
+    def put_back() -> None:
+        workspace.say(None)
+        if len(others := experiments.pinned) < MAX_PINNED:
+            workspace.keep_pinned((*others[:place], run, *others[place:]))
+
+    workspace.keep_pinned(tuple(each for each in experiments.pinned if each is not run))
+    workspace.say(Notice("The run is no longer pinned.", offer="Pin it again", accept=put_back))
+
+
+def labels_of(runs: list[Pinned]) -> list[str]:
+    """By the settings that differ. Runs that have the same are told apart by their epoch."""
+    words = differences([run.traits for run in runs])
+    return [
+        ", ".join([*own, f"epoch {run.epoch:,}"] if words.count(own) > 1 or not own else own)
+        for run, own in zip(runs, words, strict=True)
+    ]
+
+
+def changed_since(workspace: Workspace, swept: Swept) -> list[str]:
+    """What the sweep was made with that the project no longer has. Its own M, λ and seeds do not count."""
+    now, then = present_setup(workspace), swept.setup
+    if not same_rows(now.data, then.data):
+        return ["other data"]
+    own = ("hidden", "lambda", "seed") if now.network.hidden and then.network.hidden else ("lambda", "seed")
+    return differences([{k: v for k, v in traits_of(each).items() if k not in own} for each in (then, now)])[
+        0
+    ]
+
+
+def open_trial(workspace: Workspace, swept: Swept, trial: Trial) -> None:
+    """A new run from the weights that this one returned. One that has none is trained again."""
+    design, outcome = swept.sweep.design, swept.sweep.outcomes[trial]
+    single, name = project_of(swept.setup, design, trial), f"{cell_name(trial.cell)}, seed {trial.seed}"
+
+    def begin(setup: Project) -> None:
+        workspace.go(workspace.position)  # pauses
+        workspace.begin_again("opening a sweep's run", lambda project: with_setup(project, setup))
+
+    def replay() -> None:
+        begin(single)
+        workspace.go(Position(design.epochs if outcome.diverged else outcome.epoch))
+
+    if outcome.theta is None:
+        replay()
+        return
+    begin(replace(single, theta=outcome.theta))
+    text = f"A new run, from the weights of the sweep's {name} at its epoch {outcome.epoch:,}."
+    workspace.say(Notice(text, offer="Replay its training", accept=replay))
