@@ -160,7 +160,12 @@ def _number(cell: str, place: str) -> float:
     if not cell:
         raise Refusal(f"{place} is empty")
     if not (parts := _NUMBER.fullmatch(cell)):
-        raise Refusal(f"“{shorten(cell)}” in {place} is not a number; copy the numbers only")
+        advice = "copy the numbers only"
+        if re.fullmatch(r"[+-]?\d{1,3}([,. ]\d{3})+([.,]\d+)?", cell):
+            advice = "leave out the mark for thousands"
+        elif re.fullmatch(rf"\({_DECIMAL}\)|{_DECIMAL}-", cell):
+            advice = "write a negative number with a minus in front"
+        raise Refusal(f"“{shorten(cell)}” in {place} is not a number; {advice}")
     sign, top, bottom = (part.replace(",", ".") for part in parts.groups("1"))
     value = float(sign + top) / float(bottom) if float(bottom) else math.nan
     if not math.isfinite(value):

@@ -156,13 +156,17 @@ class Cursor:
         self._changed()
 
     def _leave_moment(self) -> None:
-        self.notice = self.selection.number = self.selection.cause = self.selection.probe = None
+        self.selection.number = self.selection.cause = self.selection.probe = None
+        if self.notice and not self.notice.holds:
+            self.notice = None
 
     def _settle(self) -> None:
         """Stops waiting for the job that is under way."""
         self._awaited = None
 
     def _changed(self) -> None:
+        if self.notice and self.notice.holds and not self.notice.holds():
+            self.notice = None
         for listener in self.listeners:
             listener()
 

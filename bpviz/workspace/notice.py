@@ -10,3 +10,4 @@ class Notice:
     is_problem: bool = False
     offer: str = ""
     accept: Callable[[], object] | None = None
+    holds: Callable[[], bool] | None = None  # it stays while this is true; without it, until the next move

@@ -13,6 +13,19 @@ def landmarks(run: Run) -> list[Position]:
     return sorted({mark.position for mark in marks_of(run)} | ({Position(best)} if best else set()))
 
 
+def neighbour_of(run: Run, now: Position, later: bool) -> Position:
+    """The next or the previous landmark, counting both ends of the run."""
+    stops = [Position(), *landmarks(run), end_of(run)]
+    if later:
+        return min((at for at in stops if at > now), default=now)
+    return max((at for at in stops if at < now), default=now)
+
+
+def end_of(run: Run) -> Position:
+    """A stop lies inside an update, and so past the last one that is complete."""
+    return max([Position(*run.history.frontier), *run.history.stops])
+
+
 def position_at(run: Run, epochs: float, per_pixel: float, reach: float = 0.0) -> Position:
     """The nearest landmark within `reach` pixels; else an epoch, or an update if there is room."""
     distances = {at: abs(run.in_epochs(at.clock) - epochs) for at in landmarks(run)}
@@ -20,7 +33,7 @@ def position_at(run: Run, epochs: float, per_pixel: float, reach: float = 0.0) -
         return min(distances, key=distances.__getitem__)
     epochs, end = max(epochs, 0.0), run.history.frontier
     if epochs >= run.in_epochs(end):
-        return Position(*end)
+        return end_of(run)
     if per_pixel > 1 / 30:
         return Position(*min(Clock(round(epochs)), end))
     epoch = math.floor(epochs)

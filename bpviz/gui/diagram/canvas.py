@@ -1,6 +1,7 @@
 """The diagram's picture: its arrangement, zoom and pan, and painting. The mouse is in view.py."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QEasingCurve, QPoint, QPointF, QRect, QRectF, QSize, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
@@ -131,9 +132,13 @@ class Canvas(QWidget):
         # From the data before any edit, so that a number stays under the pointer that drags it.
         metrics = metrics_for(network, self._workspace.run.data, look, (size.width() + 8, size.height() + 8))
         wide = max(self._roomy_width() / max(self.width(), 1), 1.0)
-        self.layout_now = Layout(
-            network, self.width() * min(self.zoom, wide), self.height() * self.zoom, metrics
-        )
+        room = (self.width() * min(self.zoom, wide), self.height() * self.zoom)
+        self.layout_now = Layout(network, *room, metrics)
+        if metrics.left_notes and not self.layout_now.has_room_for_labels:
+            bare = Layout(
+                network, *room, replace(metrics, left_notes=0.0)
+            )  # the pointer still gets the notes
+            self.layout_now = bare if bare.has_room_for_labels else self.layout_now
         self._labeller = Labeller(self.layout_now, figure_font(look.small, True), look.digits)
         self._edge_painter = EdgePainter(self.layout_now, look)
         wanted = self._wanted_pan
