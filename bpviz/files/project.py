@@ -73,7 +73,7 @@ class Origin:
     path: Path | None = None
     is_example: bool = False
     is_unsaved: bool = False  # even before any change
-    saved_mark: object = None
+    saved_mark: tuple[object, ...] = ()
     breakpoints: tuple[Breakpoint, ...] = ()  # as they were when another project took its place
 
 

@@ -29,6 +29,7 @@ def run_window(project: Project) -> int:
     prepare(app)
     window = Window(project)
     report_failures(window.workspace)
+    window.keeper.watch()
     # Ctrl+C ends the program at once; the training process follows when its pipe closes.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     screen = app.primaryScreen().availableGeometry().size()

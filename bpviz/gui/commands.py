@@ -10,6 +10,7 @@ from bpviz.gui.command import Command, options, unless
 from bpviz.gui.copying import copy_step
 from bpviz.gui.diagram.canvas import PICKS
 from bpviz.gui.exercise import ask_for_exercise
+from bpviz.gui.keeping import commands as keeping
 from bpviz.gui.look import DIGITS, ZOOMS
 from bpviz.gui.pasting import paste_matrix
 from bpviz.training.position import Position
@@ -43,6 +44,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
             )
             for name in EXAMPLES
         ),
+        *keeping.commands(window),
         Command("quit", "&File", "Quit", window.close, ("Ctrl+Q",), starts_group=True),
         Command(
             "undo",

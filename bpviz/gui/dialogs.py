@@ -1,5 +1,7 @@
 """The few dialogs. None blocks, so training goes on behind them."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTextBrowser, QVBoxLayout
 
 from bpviz import __version__
+from bpviz.gui.keeping.recent import last_folder
 from bpviz.gui.properties import configure
 
 if TYPE_CHECKING:
@@ -50,11 +53,33 @@ Built with NumPy, Qt for Python and pyqtgraph.
 
 
 def open_project(window: "Window") -> None:
-    dialog = QFileDialog(window, "Open a project", "", "bpviz projects (*.bpviz);;All files (*)")
+    dialog = QFileDialog(
+        window, "Open a project", str(_folder(window)), "bpviz projects (*.bpviz);;All files (*)"
+    )
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda path: window.open_file(Path(path)))
     dialog.open()
+
+
+def ask_where_to_save(
+    window: "Window", title: str, kind: str, ending: str, chosen: Callable[[Path], object], part: str = ""
+) -> None:
+    """`part` says which part of the project the file is for, in the name that is suggested."""
+    project = window.workspace.project
+    words = "-".join(re.findall(r"\w+", project.title.lower()))[:60] or "project"
+    stem = project.origin.path.stem if project.origin.path else words
+    dialog = QFileDialog(window, title, str(_folder(window)), f"{kind} (*.{ending})")
+    configure(dialog, acceptMode=QFileDialog.AcceptMode.AcceptSave, defaultSuffix=ending)
+    dialog.selectFile(f"{stem}{'-' * bool(part)}{part}.{ending}")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda path: chosen(Path(path)))
+    dialog.open()
+
+
+def _folder(window: "Window") -> Path:
+    path = window.workspace.project.origin.path
+    return path.parent if path else last_folder()
 
 
 def show_help(window: "Window") -> None:

@@ -12,11 +12,12 @@ from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
 
 
+def data_folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+
+
 def log_path() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
-        / "bpviz.log"
-    )
+    return data_folder() / "bpviz.log"
 
 
 def report_failures(workspace: Workspace) -> None:

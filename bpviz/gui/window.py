@@ -19,6 +19,8 @@ from bpviz.gui.commands import command_table
 from bpviz.gui.diagram.view import Diagram
 from bpviz.gui.driver import Driver
 from bpviz.gui.gradcheck.page import GradientCheck
+from bpviz.gui.keeping.keeper import Keeper
+from bpviz.gui.keeping.recent import RecentMenu
 from bpviz.gui.keeping.view import show_view
 from bpviz.gui.look import Look, load_fonts, text_font
 from bpviz.gui.menus import Menus
@@ -75,8 +77,10 @@ class Window(QMainWindow):
         )
         self.arrangement = Arrangement(self)
         self.clicker = Clicker(workspace)
+        self.keeper = Keeper(self)
         self.menus = Menus(self, command_table(self))
         actions = self.menus.actions
+        self.menus.menus["&File"].insertMenu(actions["recover"], RecentMenu(self, self.open_file))
         self.toolbar = Toolbar(workspace, look, actions, self.menus.menus["&File/Examples"])
         self.phase_bar = PhaseBar(workspace, look, [actions[f"phase {phase}"] for phase in range(1, 6)])
         self.side_panel = SidePanel(workspace, look)
@@ -85,6 +89,7 @@ class Window(QMainWindow):
         self.menus.guard_keys(self)
         for view in (self.diagram, self.card):
             view.pointed.connect(self.footer.point)
+        self.keeper.told.connect(self.footer.point)
         self.diagram.hovered.connect(self.card.sheet.highlight)
         self.card.hovered.connect(self.diagram.highlight)
         for pane in self.panes:
@@ -125,7 +130,10 @@ class Window(QMainWindow):
             self._suggested_digits = project.digits
             self.look.suggest_digits(project.digits)
         # Qt takes [*] for the place of a modified mark, and two of them for the text itself.
-        self.setWindowTitle(f"{project.title.replace('[*]', '[*][*]')} – bpviz")
+        path = project.origin.path
+        name = f"{project.title} ({path.name})" if path and path.stem != project.title else project.title
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}{' ' * name.endswith('[*]')}[*] – bpviz")
+        self.setWindowModified(self.workspace.is_modified)
         for view in (self.toolbar, self.phase_bar, self.footer, self.arrangement):
             view.refresh()
 
@@ -139,7 +147,7 @@ class Window(QMainWindow):
 
     def _open(self, read: Callable[[], Project]) -> None:
         try:
-            self.workspace.open(read())
+            self.keeper.open(read())
         except Refusal as refusal:
             self.workspace.say(Notice(str(refusal), is_problem=True))
 
@@ -156,4 +164,7 @@ class Window(QMainWindow):
         self.look.fit_window(self.size())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.driver.close()
+        if self.keeper.lets_close():
+            self.driver.close()
+        else:
+            event.ignore()

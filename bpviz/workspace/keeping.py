@@ -64,7 +64,19 @@ def restore_view(workspace: "Workspace", view: ViewSection) -> None:
 
 
 def mark_of(workspace: "Workspace") -> tuple[object, ...]:
-    """Differs once there is something new to save. Stepping through an example is only looking at it."""
-    project, run = workspace.project, workspace.run
-    position = None if project.origin.is_example else workspace.position
-    return project, run, workspace.settings, run.history.epochs, workspace.breakpoints, position
+    """Differs once there is something new to save."""
+    run = workspace.run
+    return (
+        workspace.position,
+        workspace.project,
+        run,
+        workspace.settings,
+        run.history.epochs,
+        workspace.breakpoints,
+    )
+
+
+def is_modified(workspace: "Workspace") -> bool:
+    origin = workspace.project.origin
+    first = int(origin.is_example)  # stepping through an example is only looking at it
+    return mark_of(workspace)[first:] != origin.saved_mark[first:]

@@ -65,7 +65,7 @@ class Workspace(Playhead):
         keeping.restore_view(self, project.view)
         self.view_to_show = project.view
         self._use_breakpoints(project.breakpoints)
-        project.origin.saved_mark = None if project.origin.is_unsaved else keeping.mark_of(self)
+        project.origin.saved_mark = () if project.origin.is_unsaved else keeping.mark_of(self)
 
     def kept(self) -> Project:
         """The project as it stands, with all that is needed to go on from here."""
@@ -75,7 +75,7 @@ class Workspace(Playhead):
 
     @property
     def is_modified(self) -> bool:
-        return keeping.mark_of(self) != self.project.origin.saved_mark
+        return keeping.is_modified(self)
 
     def change_settings(self, label: str, settings: Settings, gesture: int | None = None) -> None:
         """Acts within the run. In the past it starts a branch."""

@@ -10,7 +10,15 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QTextBrowser,
+    QWidget,
+)
 
 from bpviz.files.examples import read_example
 from bpviz.files.reading import build_project
@@ -71,6 +79,8 @@ class User:
         if popup := QApplication.activePopupWidget():
             popup.close()
         self.window.close()
+        if self.window.isVisible():
+            self.answer("Don’t save")
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -227,13 +237,26 @@ class User:
 
     def open_file(self, path):
         self.press("Ctrl+O")
+        self.name_file(path)
+
+    def name_file(self, path):
         dialog = self.window.findChild(QFileDialog)
         name = dialog.findChild(QLineEdit, "fileNameEdit")
         name.setText(str(path))
         QTest.keyClick(name, Qt.Key.Key_Return)
-        self.wait_until(lambda: not self.dialogs())
+        self.wait_until(lambda: dialog not in self.dialogs() and not self.window.keeper.writer.waiting)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        self.come_back()
+        if not self.dialogs() and self.window.isVisible():
+            self.come_back()
+
+    def answer(self, text):
+        """Presses a button of the dialog in front."""
+        buttons = self.dialogs()[-1].findChildren(QAbstractButton)
+        QTest.mouseClick(next(each for each in buttons if each.text().replace("&", "") == text), _LEFT)
+        self.wait_until(lambda: not self.window.keeper.writer.waiting)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if not self.dialogs() and self.window.isVisible():
+            self.come_back()
 
     # The run
 

@@ -40,6 +40,10 @@ class Desktop:
         rows = picture.reshape(HEIGHT, WIDTH, 3)[area.top() : area.bottom() + 1]
         return rows[:, area.left() : area.right() + 1].astype(int)
 
+    def answer(self, title, *keys):
+        dialog = self.xdotool("search", "--sync", "--onlyvisible", "--name", title).split()[-1]
+        self.xdotool("windowfocus", "--sync", dialog, "key", *keys)
+
     def wait_for(self, what, condition):
         deadline = time.monotonic() + _PATIENCE
         while not condition():
@@ -49,7 +53,7 @@ class Desktop:
 
 
 @contextmanager
-def running(folder, *arguments):
+def running(folder, *arguments, start=("-m", "bpviz")):
     """Its window fills the screen and has the keyboard. What it prints goes to `folder`/output."""
     with (
         virtual_display(folder, f"{WIDTH}x{HEIGHT}") as environment,
@@ -58,7 +62,7 @@ def running(folder, *arguments):
             [sys.executable, "-c", _CAMERA], env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         ) as camera,
         subprocess.Popen(
-            [sys.executable, "-m", "bpviz", *arguments],
+            [sys.executable, *start, *arguments],
             env=environment,
             cwd=_ROOT,
             stdout=output,

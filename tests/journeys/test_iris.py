@@ -61,6 +61,7 @@ def test_step_train_drag_alpha_and_quit(launch, tmp_path):
 
         (trainer,) = psutil.Process(desktop.program.pid).children()
         desktop.xdotool("key", "ctrl+q")
+        desktop.answer("Unsaved changes", "alt+d")
         assert desktop.program.wait(60) == 0
         assert not trainer.is_running()
     assert (tmp_path / "output").read_text() == ""

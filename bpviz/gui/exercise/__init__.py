@@ -10,5 +10,5 @@ if TYPE_CHECKING:
 
 def ask_for_exercise(window: "Window") -> None:
     """A dialog that was cancelled comes back with what was typed in it."""
-    dialog = window.findChild(ExerciseDialog) or ExerciseDialog(window, window.workspace, window.look)
+    dialog = window.findChild(ExerciseDialog) or ExerciseDialog(window, window.keeper.open, window.look)
     dialog.begin()

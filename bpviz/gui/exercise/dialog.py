@@ -1,5 +1,6 @@
 """Asks for the shape, then for the numbers, and opens the project that they make."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -16,17 +17,16 @@ from bpviz.gui.painting import as_html
 from bpviz.gui.panels.controls import button, set_tip
 from bpviz.gui.properties import configure
 from bpviz.training.quantity import Quantity
-from bpviz.workspace.workspace import Workspace
 
 _ABOUT_SHAPE = "First the shape. Count the units from the inputs to the outputs, without the constant 1."
 _ABOUT_NUMBERS = "Tab goes to the next number. Paste a whole matrix into its first field."
 
 
 class ExerciseDialog(QDialog):
-    def __init__(self, parent: QWidget, workspace: Workspace, look: Look) -> None:
+    def __init__(self, parent: QWidget, open_project: Callable[[Project], object], look: Look) -> None:
         super().__init__(parent)
         self.setWindowTitle("New from an exercise")
-        self._workspace, self._look, self._room = workspace, look, parent
+        self._open_project, self._look, self._room = open_project, look, parent
         self._typed: dict[Quantity, str] = {}
         self.shape = ShapeForm(look)
         self.grids: Grids | None = None
@@ -111,8 +111,9 @@ class ExerciseDialog(QDialog):
             if self.grids is None:
                 self._ask_for_numbers()
             else:
-                self._workspace.open(self._project(self.grids))
+                project = self._project(self.grids)
                 self.accept()
+                self._open_project(project)
         except BadEntry as entry:
             self._say(str(entry))
             entry.field.setFocus(Qt.FocusReason.TabFocusReason)

@@ -43,6 +43,8 @@ def show_view(window: "Window", view: ViewSection) -> None:
     """The window's own part of a view; `workspace.keeping.restore_view` does the rest."""
     if view.notation:
         window.look.matrix = view.notation == "matrix"  # not remembered as the user's own choice
+    if view.digits:
+        window.look.suggest_digits(view.digits)
     if view.edges:
         window.diagram.set_pick(_PICKS[view.edges])
     for pane in window.panes:

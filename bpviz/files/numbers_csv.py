@@ -1,0 +1,66 @@
+"""A run's errors, predictions and weights, as the rows of a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bpviz.data.dataset import Dataset
+from bpviz.files.saved_run import scores_content
+from bpviz.files.spreadsheet import Entry
+from bpviz.nn.arrays import Array
+from bpviz.nn.backprop import predict
+from bpviz.nn.network import Network
+
+Rows = Iterator[Sequence[Entry]]
+
+
+def error_rows(scores: Array) -> Rows:
+    columns = scores_content(scores)
+    yield ["epoch", *(name.replace("_", " ") for name in columns)]
+    for epoch, row in enumerate(np.array(list(columns.values())).T):
+        yield [epoch, *row.tolist()]
+
+
+def prediction_rows(network: Network, theta: Array, data: Dataset) -> Rows:
+    """In the data's own units."""
+    outputs = _output_names(network, data)
+    header = ["set", "sample", *_input_names(network, data)]
+    if data.classes:
+        target = data.target_names[0] if data.target_names else "class"
+        yield [*header, target, f"predicted {target}", *(f"output for {name}" for name in outputs)]
+    else:
+        yield [*header, *outputs, *(f"predicted {name}" for name in outputs)]
+    for name, x, y in (("training", data.x, data.y), ("validation", data.x_validation, data.y_validation)):
+        with np.errstate(all="ignore"):
+            predicted = predict(network, theta, x)
+            inputs, actual = data.unscaled_inputs(x), data.unscaled_targets(y)
+            predicted = data.unscaled_targets(predicted)
+        if data.classes:
+            actual = np.array(data.classes)[np.stack([data.class_of(y), data.class_of(predicted)], axis=1)]
+        for row in range(len(x)):
+            yield [name, row + 1, *_as_typed(inputs[row]), *_as_typed(actual[row]), *predicted[row].tolist()]
+
+
+def weight_rows(network: Network, theta: Array, data: Dataset) -> Rows:
+    hidden = [[f"unit {unit + 1}" for unit in range(width)] for width in network.hidden]
+    names = [_input_names(network, data), *hidden, _output_names(network, data)]
+    yield ["layer", "from", "to", "weight"]
+    for layer, matrix in enumerate(network.matrices(theta)):
+        tails = [*names[layer], "bias"][: network.edges_into(layer)]
+        for head, weights in zip(names[layer + 1], matrix.tolist(), strict=True):
+            yield from ((layer + 1, tail, head, weight) for tail, weight in zip(tails, weights, strict=False))
+
+
+def _as_typed(values: Array) -> list[Entry]:
+    """Undoing the scaling leaves 5.1 as 5.100000000000001."""
+    return [each if isinstance(each, str) else float(f"{each:.13g}") for each in values.tolist()]
+
+
+def _input_names(network: Network, data: Dataset) -> Sequence[str]:
+    return data.input_names or [f"x{index + 1}" for index in range(network.inputs)]
+
+
+def _output_names(network: Network, data: Dataset) -> Sequence[str]:
+    if data.classes:
+        return data.classes[-network.outputs :]
+    return data.target_names or [f"y{index + 1}" for index in range(network.outputs)]
