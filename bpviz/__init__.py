@@ -10,15 +10,24 @@ from typing import TYPE_CHECKING
 from bpviz.errors import Refusal
 
 __version__ = "0.1.0"
-__all__ = ["Project", "Refusal", "from_arrays", "load", "show"]
+__all__ = ["Project", "Refusal", "check", "from_arrays", "from_model", "load", "show"]
 
 if TYPE_CHECKING:
     from bpviz.api.arrays import from_arrays
+    from bpviz.api.checking import check
+    from bpviz.api.models import from_model
     from bpviz.api.project import Project, load
     from bpviz.api.window import show
 else:
     # Each is imported when first used, so that a command loads only what it needs.
-    _HOMES = {"Project": "project", "from_arrays": "arrays", "load": "project", "show": "window"}
+    _HOMES = {
+        "Project": "project",
+        "check": "checking",
+        "from_arrays": "arrays",
+        "from_model": "models",
+        "load": "project",
+        "show": "window",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -17,6 +17,7 @@ COMMANDS = {
     "trace": "work through the next update, number by number",
     "train": "train, and report the errors and the weights",
     "gradcheck": "compare backpropagation's gradient with numerical differences",
+    "check": "find the first wrong number in your own backpropagation, and name the mistake",
     "data": "say how a table is read",
 }
 _PROJECT = "a .bpviz file, a table, or the name of an example such as course, mazur, xor or iris"
@@ -24,7 +25,7 @@ _PROJECT = "a .bpviz file, a table, or the name of an example such as course, ma
 
 def parse(argv: Sequence[str]) -> Namespace:
     if argv and argv[0] in COMMANDS:
-        return _command_parser(argv[0]).parse_args(argv[1:])
+        return _command_parser(argv[0]).parse_intermixed_args(argv[1:])
     parser = _window_parser()
     arguments, rest = parser.parse_known_args(argv)
     if rest:
@@ -100,6 +101,8 @@ def _command_parser(name: str) -> ArgumentParser:
             "--epochs", metavar="N", type=_epochs, default=1000, help="more epochs to train (default: 1000)"
         )
         parser.add_argument("-o", "--output", metavar="OUT.bpviz", type=Path, help="save the result")
+    if name == "check":
+        _add_check_arguments(parser)
     if name == "gradcheck":
         parser.add_argument(
             "--epsilon",
@@ -117,6 +120,34 @@ def _command_parser(name: str) -> ArgumentParser:
     _add_table_options(parser)
     parser.set_defaults(command=name)
     return parser
+
+
+def _add_check_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "answer",
+        metavar="ANSWER",
+        nargs="?",
+        help="numbers in a .json file, or a .py file that defines backprop, which runs with your rights",
+    )
+    parser.add_argument("--template", metavar="FILE", help="write a starter .py or .json, and check nothing")
+    parser.add_argument(
+        "--notation",
+        choices=("delta", "matrix"),
+        help="of the text for people and of a .json starter (default: the answer's, or delta)",
+    )
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=_seconds, help="how long a program may run (default: 10)"
+    )
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= 86_400:
+        raise ArgumentTypeError(f"must be a number of seconds above 0 and at most a day, not {text!r}")
+    return seconds
 
 
 def _epochs(text: str) -> int:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ def read_project(path: Path) -> Project:
             raw = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
         if len(raw) > MAX_FILE_BYTES:
             raise Refusal(f"the file is past the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-        project = build_project(_parse(raw), path.parent)
+        project = build_project(parse_json(raw), path.parent)
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None
     except Refusal as refusal:
@@ -40,11 +41,12 @@ def read_project(path: Path) -> Project:
     return replace(project, title=project.title or path.stem, origin=Origin(path.absolute()))
 
 
-def _parse(raw: bytes) -> Any:
+def parse_json(raw: bytes, number: Callable[[str], Any] | None = None) -> Any:
+    """`number` gets the text of each number, in place of int and float."""
     if not raw.strip():
         raise Refusal("the file is empty")
     try:
-        return json.loads(raw, object_pairs_hook=_checked_object)
+        return json.loads(raw, object_pairs_hook=_checked_object, parse_float=number, parse_int=number)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         found = error.doc[error.pos : error.pos + 1]  # shown, since it may be invisible or a look-alike
@@ -52,7 +54,7 @@ def _parse(raw: bytes) -> Any:
         raise Refusal(f"{place}: not valid JSON {at} ({error.msg.removesuffix(' at')})") from None
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"line {line}: not UTF-8 text; save the project as UTF-8") from None
+        raise Refusal(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
     except RecursionError:
         raise Refusal("lists or objects are nested too deeply") from None
     except ValueError:

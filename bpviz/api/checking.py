@@ -1,0 +1,52 @@
+"""Checks someone's own backpropagation, for a notebook or a grader."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from bpviz.api.project import Project, load
+from bpviz.checking.answers import answer_from_mapping
+from bpviz.checking.case import Case
+from bpviz.checking.files import check_file
+from bpviz.checking.hand import check_answer
+from bpviz.checking.program import TIME_LIMIT, check_function
+from bpviz.checking.trials import trials_for
+from bpviz.checking.wording import report_lines
+from bpviz.errors import Refusal
+
+
+class _Result(dict[str, Any]):
+    text = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def check(
+    project: Project | str | PathLike[str],
+    answer: str | PathLike[str] | Mapping[str, Any] | Callable[..., Any],
+    *,
+    timeout: float = TIME_LIMIT,
+) -> dict[str, Any]:
+    """Returns what `bpviz check --json` prints; printing that gives the report for people.
+
+    `answer` is a .json or .py file, the content of such a .json, or the function `backprop` itself.
+    A .py file runs in a process of its own for at most `timeout` seconds. A function runs in this one.
+    """
+    if not 0 < timeout <= 86_400:
+        raise Refusal(f"timeout: must be a number of seconds above 0 and at most a day, not {timeout}")
+    opened = project if isinstance(project, Project) else load(project)
+    with threadpool_limits(1):
+        case, data = Case.next_in(opened._project)
+        if isinstance(answer, Mapping):
+            report = check_answer(case, answer_from_mapping(answer, case))
+        elif callable(answer):
+            report = check_function(answer, trials_for(case, data))
+        else:
+            report = check_file(case, data, Path(answer), timeout)
+        result = _Result(report.as_json())
+        result.text = "\n".join(report_lines(report, report.matrix))
+    return result

@@ -1,0 +1,164 @@
+"""Brings in a network of scikit-learn or PyTorch. Neither is imported: a model brings its library."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bpviz.api.arrays import Options, from_arrays
+from bpviz.api.project import Project, as_rows
+from bpviz.errors import Refusal
+from bpviz.nn.activations import LEAK
+from bpviz.nn.arrays import Array
+
+_SCIKIT = {"identity": "linear", "logistic": "sigmoid", "tanh": "tanh", "relu": "relu", "softmax": "softmax"}
+_TORCH = {
+    "Tanh": "tanh",
+    "Sigmoid": "sigmoid",
+    "ReLU": "relu",
+    "LeakyReLU": "leaky_relu",
+    "Softmax": "softmax",
+}
+_TAKEN = "from_model takes scikit-learn's MLPRegressor and MLPClassifier, and PyTorch's Sequential"
+
+
+@dataclass
+class _Model:
+    weights: list[Array]  # a row for each unit that a matrix leads to
+    options: Options
+    classes: list[Any] = field(default_factory=list)  # in the order of the outputs
+
+
+def from_model(model: object, x: ArrayLike, y: ArrayLike) -> Project:
+    """A project that predicts as the fitted `model` does. The rows are used unscaled, all for training."""
+    name, scikit, torch = (
+        type(model).__name__,
+        sys.modules.get("sklearn.neural_network"),
+        sys.modules.get("torch"),
+    )
+    inputs, targets = as_rows("x", _array(x)), _array(y)
+    if scikit and isinstance(model, scikit.MLPRegressor | scikit.MLPClassifier):
+        found = _from_scikit(model, name)
+    elif torch and isinstance(model, torch.nn.Sequential):
+        found = _from_torch(model, torch.nn, targets)
+    else:
+        hint = "; give its last step, with x as the earlier steps transform it" * (name == "Pipeline")
+        raise Refusal(f"{name} is not supported: {_TAKEN}{hint}")
+    outputs = len(found.weights[-1])
+    rows = _encoded(targets, found.classes, outputs) if found.classes else as_rows("y", targets)
+    for key, given, needed in (("x", inputs, found.weights[0].shape[1]), ("y", rows, outputs)):
+        if given.shape[1] != needed:
+            raise Refusal(f"{key}: has {given.shape[1]:,} columns, but the {name} needs {needed:,}")
+    project = from_arrays(inputs, rows, title=name, **(found.options | {"weights": found.weights}))
+    if len(found.classes) < 2:
+        return project
+    inner = project._project
+    data = replace(inner.data, classes=tuple(map(str, found.classes)))
+    return Project(replace(inner, data=data, standing=None))
+
+
+def _array(values: Any) -> Any:
+    """A tensor may be on another device, track its gradient, or have a type that NumPy lacks."""
+    if hasattr(values, "detach"):
+        return np.array(values.tolist())
+    return values.toarray() if hasattr(values, "toarray") else values
+
+
+def _encoded(y: Any, classes: list[Any], outputs: int) -> Array:
+    """One output stands for the second of two classes."""
+    labels, places = np.asarray(y, dtype=object), {label: place for place, label in enumerate(classes)}
+    if labels.ndim == 2 and labels.shape[1] == outputs > 1:  # already a column for each class
+        return as_rows("y", y)
+    if labels.ndim not in (1, 2) or labels.size != len(labels):
+        raise Refusal(f"y: must have one label for each sample, but its shape is {labels.shape}")
+    for row, label in enumerate(labels.ravel()):
+        if label not in places:
+            raise Refusal(f"y[{row}]: {label!r} is not one of the model's classes")
+    chosen = np.array([places[label] for label in labels.ravel()])[:, None]
+    return np.asarray(chosen if outputs == 1 else chosen == np.arange(outputs), dtype=np.float64)
+
+
+def _from_scikit(model: Any, name: str) -> _Model:
+    """Its matrices have a column for each unit that they lead to."""
+    if not hasattr(model, "coefs_"):
+        raise Refusal(f"this {name} is not fitted; call its fit method first")
+    if model.out_activation_ not in _SCIKIT:
+        raise Refusal(f"the {name}'s {model.out_activation_} output (loss={model.loss!r}) is not supported")
+    options = Options(
+        activation=_SCIKIT[model.activation],
+        output=_SCIKIT[model.out_activation_],
+        biases=model.intercepts_,
+        alpha=float(model.learning_rate_init),
+    )
+    is_multilabel = model.out_activation_ == "logistic" and model.n_outputs_ > 1
+    classes = [] if is_multilabel else np.asarray(getattr(model, "classes_", [])).tolist()
+    return _Model([matrix.T for matrix in model.coefs_], options, classes)
+
+
+def _from_torch(model: Any, nn: Any, y: Any) -> _Model:
+    linears: list[Any] = []
+    functions = []  # what follows each
+    for place, layer in _torch_layers(model, nn, "layer "):
+        kind = type(layer).__name__
+        where, is_own = f"{place} ({kind})", type(layer) is getattr(nn, kind, None)
+        if is_own and kind == "Linear":
+            if linears and layer.in_features != linears[-1].out_features:
+                raise Refusal(
+                    f"{where} takes {layer.in_features} inputs, but gets {linears[-1].out_features}"
+                )
+            linears.append(layer)
+            functions.append(("linear", f"no activation after {where}"))
+        elif is_own and kind in _TORCH:
+            if not linears or functions[-1][0] != "linear":
+                raise Refusal(f"{where} is supported only straight after a Linear layer")
+            if getattr(layer, "negative_slope", LEAK) != LEAK:
+                raise Refusal(f"{where} has the slope {layer.negative_slope}; only {LEAK} is supported")
+            if getattr(layer, "dim", None) not in (None, 1, -1):
+                raise Refusal(f"{where} has dim={layer.dim}; only a softmax over the outputs is supported")
+            functions[-1] = (_TORCH[kind], where)
+        elif kind == "LazyLinear":
+            raise Refusal(f"{where} is not fitted: it has no weights until the model has been called")
+        elif not (is_own and kind == "Identity"):
+            raise Refusal(
+                f"{where} is not supported; the layers are Linear, {', '.join(_TORCH)} and Identity"
+            )
+    if not linears:
+        raise Refusal("this Sequential has no Linear layer")
+    activation, output = _torch_functions(functions)
+    options = Options(activation=activation, output=output, bias="none")
+    if any(layer.bias is not None for layer in linears):
+        biases = [np.zeros(each.out_features) if each.bias is None else _array(each.bias) for each in linears]
+        options |= {"bias": "trained", "biases": biases}
+    outputs, targets = linears[-1].out_features, as_rows("y", y)
+    if output == "sigmoid" and not ((targets >= 0) & (targets <= 1)).all() and targets.shape[1] == outputs:
+        options["loss"] = "squared"
+    is_labels = outputs > 1 and targets.shape[1] == 1
+    return _Model([_array(layer.weight) for layer in linears], options, list(range(outputs)) * is_labels)
+
+
+def _torch_layers(model: Any, nn: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+    if type(model).forward is not nn.Sequential.forward:
+        raise Refusal(f"{type(model).__name__} is not supported: it has a forward method of its own")
+    for place, layer in enumerate(model):
+        if isinstance(layer, nn.Sequential):
+            yield from _torch_layers(layer, nn, f"{prefix}{place}.")
+        else:
+            yield f"{prefix}{place}", layer
+
+
+def _torch_functions(functions: list[tuple[str, str]]) -> tuple[str, str]:
+    """The hidden layers' one activation, and the output's."""
+    *hidden, (output, last) = functions
+    if output in ("relu", "leaky_relu"):
+        raise Refusal(f"{last} is not supported as the output, which is linear, Sigmoid, Tanh or Softmax")
+    for function, where in hidden:
+        if function == "softmax":
+            raise Refusal(f"{where} is supported only as the output")
+        if function != hidden[0][0]:
+            raise Refusal(
+                f"every hidden layer must have the same activation, but there are {hidden[0][1]} and {where}"
+            )
+    return (hidden[0][0] if hidden else "tanh"), output

@@ -1,0 +1,127 @@
+"""Reads numbers worked by hand from JSON, keeping each as it was written."""
+
+import json
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Any
+
+from bpviz.checking.case import BIASES, DELTA, ERROR, WEIGHTS, A, Case, Index, Key, Z
+from bpviz.checking.hand import Answer
+from bpviz.checking.report import key_name
+from bpviz.errors import Refusal
+from bpviz.explain.numbers import show
+from bpviz.explain.rounding import Written
+from bpviz.files.problems import shorten
+from bpviz.files.reading import parse_json
+
+NAMES = (A, Z, ERROR, DELTA, WEIGHTS, BIASES)
+_SAMPLE_KEYS = ("row", "x", "y")  # as `bpviz trace` prints them; they only say which sample is meant
+
+
+def answer_from_json(raw: bytes, case: Case) -> Answer:
+    return _answer(parse_json(raw, str), case)
+
+
+def answer_from_mapping(content: Mapping[str, Any], case: Case) -> Answer:
+    """A float counts as Python prints it, so only a string or a Decimal keeps its trailing zeros."""
+
+    def plain(value: Any) -> Any:
+        if not (isinstance(value, Decimal) or hasattr(value, "tolist")):
+            raise Refusal(f"an answer holds numbers and lists, not a {type(value).__name__}")
+        return str(value) if isinstance(value, Decimal) else value.tolist()
+
+    return answer_from_json(json.dumps(dict(content), default=plain).encode(), case)
+
+
+def _answer(content: Any, case: Case) -> Answer:
+    if not isinstance(content, dict):
+        raise Refusal('an answer is a JSON object such as {"delta": [[0.1, -0.2], [0.3]]}')
+    notation = content.get("notation", "delta")
+    if not isinstance(notation, str) or notation.strip().lower() not in ("delta", "matrix"):
+        raise Refusal('notation: must be "delta" or "matrix"')
+    matrix = notation.strip().lower() == "matrix"
+    names = {key_name(name, matrix): name for name in NAMES}
+    for key in content:
+        if key not in (*names, *_SAMPLE_KEYS, "notation"):
+            raise Refusal(f"{shorten(key)}: {_unknown(key, list(names))}")
+    _require_same_sample(content, case)
+    written = {}
+    for theirs, name in names.items():
+        for (layer, *index), number in _numbers(theirs, name, content.get(theirs), case):
+            at: Index = (index[0], index[-1] if name == WEIGHTS else 0)
+            if Key(name, layer) in case.right:
+                written[Key(name, layer), at] = number
+    if not written:
+        raise Refusal(f"there is no number to check; give any of {', '.join(names)}")
+    order = {key: place for place, key in enumerate(case.right)}
+    return Answer(dict(sorted(written.items(), key=lambda item: order[item[0][0]])), matrix)
+
+
+def _unknown(key: str, names: list[str]) -> str:
+    if key == "e":
+        return 'this key needs "notation": "matrix"'
+    if key == DELTA:
+        return 'the matrix notation has "e" in its place, which is −δ'
+    if key in ("samples", "update"):
+        return 'an answer is one sample; give what `bpviz trace` has in the first of its "samples"'
+    close = get_close_matches(key.lower(), [*names, "notation"], n=1)
+    return "unknown key; " + (f'did you mean "{close[0]}"?' if close else f"the keys are {', '.join(names)}")
+
+
+def _require_same_sample(content: dict[str, Any], case: Case) -> None:
+    for key, values in (("x", case.x), ("y", case.y)):
+        for (index,), number in _entries(key, content.get(key), [(len(values), "value of the sample")]):
+            if not number.agrees(values[index]):
+                raise Refusal(
+                    f"{key}[{index}]: is {number.text}, but the sample that is checked has "
+                    f"{show(float(values[index]), 6)}; the answer is for other data"
+                )
+    for _, number in _entries("row", content.get("row"), []):
+        if number.value != case.row:
+            raise Refusal(f"row: is {number.text}, but the sample that is checked is row {case.row}")
+
+
+def _numbers(path: str, name: str, given: Any, case: Case) -> Iterator[tuple[tuple[int, ...], Written]]:
+    network = case.network
+    if name == ERROR:
+        yield from (((network.depth - 1, 0), number) for _, number in _entries(path, given, []))
+        return
+    for layer, part in enumerate(_items(path, given, network.depth, "layer after the inputs")):
+        shape = [(network.sizes[layer + 1], "unit of that layer")]
+        shape += [(network.sizes[layer], "unit of the layer before" if layer else "input")] * (
+            name == WEIGHTS
+        )
+        yield from (((layer, *index), number) for index, number in _entries(f"{path}[{layer}]", part, shape))
+
+
+def _entries(
+    path: str, given: Any, shape: list[tuple[int, str]]
+) -> Iterator[tuple[tuple[int, ...], Written]]:
+    if shape:
+        for place, item in enumerate(_items(path, given, *shape[0])):
+            inner = _entries(f"{path}[{place}]", item, shape[1:])
+            yield from (((place, *index), number) for index, number in inner)
+    elif isinstance(given, str):  # the parser keeps every number as its text
+        try:
+            number = Written.parse(given)
+        except Refusal:
+            raise Refusal(f"{path}: must be a finite number or null, not {shorten(given)!r}") from None
+        yield (), number
+    elif given is not None:
+        found = {"list": "a list", "dict": "an object"}.get(type(given).__name__) or json.dumps(given)
+        raise Refusal(f"{path}: must be a finite number or null, not {found}")
+
+
+def _items(path: str, given: Any, count: int, each: str) -> list[Any]:
+    """Null or an empty list leaves a part out."""
+    if given is None or given == []:
+        return []
+    if not isinstance(given, list):
+        raise Refusal(f"{path}: must be a list in [ ], with an entry for each {each}")
+    if len(given) != count:
+        raise Refusal(
+            f"{path}: has {len(given):,} {'entry' if len(given) == 1 else 'entries'}, but needs {count:,}, "
+            f"one for each {each}; write null for what you leave out"
+        )
+    return given

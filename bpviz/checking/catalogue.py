@@ -1,0 +1,118 @@
+"""The known mistakes: what each is called, how to mend it, and where it can be made at all."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bpviz.nn.network import Network
+from bpviz.nn.outputs import OUTPUTS
+
+SIGN = "sign"
+FACTOR = "factor"
+HIDDEN_SLOPE_OMITTED = "hidden-derivative-omitted"
+OUTPUT_SLOPE_OMITTED = "output-derivative-omitted"
+OUTPUT_SLOPE_EXTRA = "output-derivative-extra"
+SLOPE_OF_OUTPUT = "derivative-of-output"
+RAW_ERROR = "raw-error-propagated"
+UPDATED_WEIGHTS = "updated-weights"
+TRANSPOSED = "transposed"
+BIAS_SLOPE_OMITTED = "bias-derivative-omitted"
+RELU_MASK = "relu-mask"
+NOT_RESET = "not-reset"
+
+
+def has_output_slope(network: Network) -> bool:
+    return OUTPUTS[network.output, network.loss].derivative is not None
+
+
+def square_layers(network: Network) -> list[int]:
+    """Those whose matrix sends δ back, and fits either way round."""
+    sizes = network.sizes
+    return [layer for layer in range(1, network.depth) if sizes[layer] == sizes[layer + 1] > 1]
+
+
+def _has_hidden_slope(network: Network) -> bool:
+    return bool(network.hidden) and network.activation != "linear"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """In the texts, {a}, {z}, {d} and {f} stand for the letters of the notation in use."""
+
+    title: str
+    mend: str
+    needs: str = ""
+    possible: Callable[[Network], object] = lambda network: True
+
+
+MISTAKES = {
+    SIGN: Mistake(
+        "The sign is reversed",
+        "The gradient points uphill: it is built from δ = ŷ − y. If you start from e = y − ŷ, negate it.",
+    ),
+    FACTOR: Mistake(
+        "A constant factor is off",
+        "The squared error is ½ Σ (ŷ − y)², and one sample's gradient has no 2, no mean and no α in it.",
+    ),
+    HIDDEN_SLOPE_OMITTED: Mistake(
+        "{f}′ is missing from the hidden {d}",
+        "Multiply what comes back to a hidden unit by that unit's own slope, {f}′({a}).",
+        "a hidden layer that is not linear",
+        _has_hidden_slope,
+    ),
+    OUTPUT_SLOPE_OMITTED: Mistake(
+        "{f}′ is missing from the output {d}",
+        "With the squared error nothing cancels the output's slope, so multiply its miss by {f}′({a}).",
+        "a sigmoid or tanh output with the squared error",
+        has_output_slope,
+    ),
+    OUTPUT_SLOPE_EXTRA: Mistake(
+        "The output {d} has an extra ŷ(1 − ŷ)",
+        "Cross-entropy cancels the output's slope, so leave ŷ(1 − ŷ) out: the miss alone is {d}.",
+        "the cross-entropy error",
+        lambda network: network.loss == "cross_entropy",
+    ),
+    SLOPE_OF_OUTPUT: Mistake(
+        "{f}′ is taken at {z} instead of {a}",
+        "The activation is applied twice. Give {f}′ the sum {a}, or write the slope in terms of {z} alone.",
+        "tanh or sigmoid hidden units",
+        lambda network: network.hidden and network.activation in ("tanh", "sigmoid"),
+    ),
+    RAW_ERROR: Mistake(
+        "The bare miss is sent back",
+        "Send back the output's {d}, which includes its slope, and not the difference of ŷ and y.",
+        "a hidden layer, and a sigmoid or tanh output with the squared error",
+        lambda network: network.hidden and has_output_slope(network),
+    ),
+    UPDATED_WEIGHTS: Mistake(
+        "The hidden {d} uses updated weights",
+        "Work out every {d} with the weights of the forward pass, and change a weight only after that.",
+        "a hidden layer",
+        lambda network: network.hidden,
+    ),
+    TRANSPOSED: Mistake(
+        "A square matrix is the wrong way round",
+        "A row holds the weights into a unit, so {d} goes back through the transpose: down a column.",
+        "a hidden layer of two or more units that is as wide as the layer after it",
+        square_layers,
+    ),
+    BIAS_SLOPE_OMITTED: Mistake(
+        "{f}′ is missing from the hidden biases",
+        "Build a bias's gradient from its unit's {d}, after the multiplication by {f}′({a}).",
+        "trained biases in a hidden layer that is not linear",
+        lambda network: _has_hidden_slope(network) and network.bias == "trained",
+    ),
+    RELU_MASK: Mistake(
+        "The ReLU mask lets everything through",
+        "A ReLU's output is never negative, so {z} ≥ 0 always holds. Test {a} > 0.",
+        "ReLU hidden units",
+        lambda network: network.hidden and network.activation == "relu",
+    ),
+    NOT_RESET: Mistake(
+        "Gradients add up from call to call",
+        "Start each call from new arrays of zeros, not from a global or a default argument.",
+    ),
+}
+
+
+def in_notation(text: str, matrix: bool) -> str:
+    return text.format_map(dict(zip("azdf", "zaeg" if matrix else "azδf", strict=True)))

@@ -1,0 +1,140 @@
+"""The backward pass with one known mistake in it. A diagnosis runs these and compares."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal
+
+import numpy as np
+
+from bpviz.checking import catalogue as known
+from bpviz.checking.case import BIASES, DELTA, ERROR, WEIGHTS, A, Case, Key, Numbers, Z
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.arrays import Array
+from bpviz.nn.network import Network
+
+Value = Any  # an array with a column for each sample, or a Span of one
+_MAX_CHOICES = 5  # of layers, for trying every subset
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One way of making a mistake. With no `mistake`, the pass is right."""
+
+    mistake: str = ""
+    layers: tuple[int, ...] = ()  # whose matrices are transposed, or updated too soon
+    alpha: float = 0.0
+    # The early step follows the faulty gradient, the right one, or the project's whole update.
+    step: Literal["own", "right", "update"] = "own"
+    error_ratio: float = 1.0
+    delta_ratio: float = 1.0
+    gradient_ratio: float = 1.0
+
+
+class Arithmetic:
+    """Exact. Work by hand overrides this, to go on from what was written."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Key, Value] = {}
+
+    def keep(self, key: Key, value: Value) -> Value:
+        """Notes a result, and gives the value to go on with."""
+        self.numbers[key] = value
+        return value
+
+    def unwritten(self, value: Value) -> Value:
+        """An operand that no answer has a place for."""
+        return value
+
+    def slope(self, function: str, a: Value, z: Value | None) -> Value:
+        return ACTIVATIONS[function].slope(a)
+
+
+@dataclass(frozen=True)
+class Forward:
+    """What a backward pass starts from. `z[0]` is the inputs, so `z[layer]` is what a layer receives."""
+
+    network: Network
+    weights: Sequence[Value]
+    a: Sequence[Value]
+    z: Sequence[Value]
+    y: Value
+
+
+def backward(forward: Forward, fault: Fault, work: Arithmetic, steps: Sequence[Array] = ()) -> None:
+    """Leaves δ and the gradients in `work`. A bias's gradient keeps a column for each sample."""
+    network, a, z, mistake = forward.network, forward.a, forward.z, fault.mistake
+    last, prediction = network.depth - 1, z[-1]
+    delta = miss = prediction - forward.y
+    if known.has_output_slope(network) and mistake != known.OUTPUT_SLOPE_OMITTED:
+        delta = miss * work.unwritten(work.slope(network.output, a[last], prediction))
+    if mistake == known.OUTPUT_SLOPE_EXTRA:
+        delta = miss * work.unwritten(prediction - prediction * prediction)
+    deltas = {last: work.keep(Key(DELTA, last), delta * fault.delta_ratio)}
+    for_biases = dict(deltas)
+
+    for layer in reversed(range(last)):
+        ahead = layer + 1
+        weights = forward.weights[ahead]
+        if ahead in fault.layers and mistake == known.TRANSPOSED:
+            weights = weights.T
+        elif ahead in fault.layers:
+            step = steps[ahead] if steps else deltas[ahead] @ z[ahead].T
+            weights = work.unwritten(weights - step * fault.alpha)
+        sent = miss if mistake == known.RAW_ERROR and ahead == last else deltas[ahead]
+        delta = returned = work.unwritten(weights.T @ sent)
+        if mistake not in (known.HIDDEN_SLOPE_OMITTED, known.RELU_MASK):
+            point = (z[ahead], None) if mistake == known.SLOPE_OF_OUTPUT else (a[layer], z[ahead])
+            delta = returned * work.unwritten(work.slope(network.activation, *point))
+        deltas[layer] = work.keep(Key(DELTA, layer), delta)
+        for_biases[layer] = returned if mistake == known.BIAS_SLOPE_OMITTED else deltas[layer]
+
+    for layer, delta in deltas.items():
+        work.keep(Key(WEIGHTS, layer), delta @ z[layer].T * fault.gradient_ratio)
+        if network.bias == "trained":
+            work.keep(Key(BIASES, layer), for_biases[layer] * fault.gradient_ratio)
+
+
+def steps_for(case: Case, fault: Fault) -> list[Array]:
+    """What α multiplies in a step taken too soon, unless that is the faulty gradient itself."""
+    network = case.network
+    if fault.step == "update" and case.theta_after is not None:
+        return network.weights((case.theta - case.theta_after) / case.alpha)
+    return [case.right[Key(WEIGHTS, layer)] for layer in range(network.depth) if fault.step == "right"]
+
+
+@np.errstate(all="ignore")
+def numbers_with(fault: Fault, case: Case) -> Numbers:
+    """What someone who makes this mistake, and no other, gets."""
+    network, right, work = case.network, case.right, Arithmetic()
+    a, z = ([right[Key(name, layer)] for layer in range(network.depth)] for name in (A, Z))
+    forward = Forward(network, network.weights(case.theta), a, [case.x[:, None], *z], case.y[:, None])
+    backward(forward, fault, work, steps_for(case, fault))
+    error = Key(ERROR, network.depth - 1)
+    return right | {error: right[error] * fault.error_ratio} | work.numbers
+
+
+def faults_of(network: Network, alpha: float) -> Iterator[Fault]:
+    """Every way of making a mistake in one sample, except `factor`, whose ratio depends on the answer."""
+    for mistake, entry in known.MISTAKES.items():
+        if mistake in (known.FACTOR, known.NOT_RESET) or not entry.possible(network):
+            continue
+        if mistake == known.SIGN:
+            yield Fault(mistake, delta_ratio=-1.0)
+            yield Fault(mistake, gradient_ratio=-1.0)
+        elif mistake == known.TRANSPOSED:
+            yield from (Fault(mistake, layers) for layers in _subsets(known.square_layers(network)))
+        elif mistake == known.UPDATED_WEIGHTS:
+            every = tuple(range(1, network.depth))
+            yield from (Fault(mistake, layers, alpha) for layers in _subsets(every))
+            yield Fault(mistake, every, alpha, "right")
+            yield Fault(mistake, every, alpha, "update")
+        else:
+            yield Fault(mistake)
+
+
+def _subsets(layers: Sequence[int]) -> list[tuple[int, ...]]:
+    """The whole first. Of many layers, only the whole, all but one, and each alone."""
+    count = len(layers)
+    sizes = range(count, 0, -1) if count <= _MAX_CHOICES else (count, count - 1, 1)
+    return [subset for size in sizes for subset in combinations(layers, size)]

@@ -1,0 +1,49 @@
+"""Checks an answer file of either kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bpviz.checking.answers import answer_from_json
+from bpviz.checking.case import Case
+from bpviz.checking.hand import check_answer
+from bpviz.checking.program import TIME_LIMIT, Execution
+from bpviz.checking.report import Report
+from bpviz.checking.trials import trials_for
+from bpviz.data.dataset import Dataset
+from bpviz.errors import Refusal
+
+MAX_BYTES = 20_000_000
+
+
+def is_program(path: Path) -> bool:
+    if path.suffix.lower() not in (".py", ".json"):
+        raise Refusal("an answer is a .json file of numbers, or a .py file that defines backprop")
+    return path.suffix.lower() == ".py"
+
+
+@contextmanager
+def naming(name: object) -> Iterator[None]:
+    """Puts the file's name before whatever goes wrong with it."""
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"{name}: {error.strerror}") from None
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        raw = file.read(MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES:
+        raise Refusal(f"the file is past the limit of {MAX_BYTES // 1_000_000} MB")
+    return raw
+
+
+def check_file(case: Case, data: Dataset, path: Path, seconds: float = TIME_LIMIT) -> Report:
+    case.require_finite()
+    with naming(path):
+        if is_program(path):
+            return Execution(path, read_bytes(path), trials_for(case, data), seconds).report()
+        return check_answer(case, answer_from_json(read_bytes(path), case))

@@ -1,0 +1,126 @@
+"""What a check found."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bpviz.checking.case import DELTA, ERROR, WEIGHTS, A, Case, Index, Key, Numbers, Z, locate, quantity_at
+from bpviz.checking.faults import Fault
+from bpviz.training.quantity import Quantity
+
+
+class Verdict(IntEnum):
+    ABSENT = 0
+    RIGHT = 1
+    FOLLOWS = 2  # rightly worked, but from a wrong number
+    WRONG = 3
+
+
+Verdicts = dict[Key, NDArray[np.int_]]
+_MATRIX_NAMES = {A: Z, Z: A, DELTA: "e"}
+
+
+def key_name(name: str, matrix: bool) -> str:
+    """What an answer in this notation calls a kind of number."""
+    return _MATRIX_NAMES.get(name, name) if matrix else name
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    """The numbers given for one case, in the δ notation and the order of computing, each with its verdict."""
+
+    case: Case
+    got: Numbers
+    verdicts: Verdicts
+    texts: dict[tuple[Key, Index], str] = field(default_factory=dict)  # as they were written
+    negated: bool = False  # its author's δ has the other sign, which `got` has undone
+
+    def first_wrong(self) -> Quantity | None:
+        for key, verdicts in self.verdicts.items():
+            if len(found := np.argwhere(verdicts == Verdict.WRONG)):
+                return quantity_at(self.case.network, key, (int(found[0, 0]), int(found[0, 1])))
+        return None
+
+    def verdict(self, quantity: Quantity) -> Verdict:
+        key, index = locate(self.case.network, quantity)
+        return Verdict(self.verdicts[key][index]) if key in self.verdicts else Verdict.ABSENT
+
+    def pair(self, quantity: Quantity) -> tuple[float, float]:
+        """The right value, and theirs, both with their sign for δ."""
+        key, index = locate(self.case.network, quantity)
+        sign = -1 if self.negated and key.name == DELTA else 1
+        return sign * float(self.case.right[key][index]), sign * float(self.got[key][index])
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    marked: list[Marked]  # one for an answer by hand; one for each call of a program
+    faults: list[Fault]  # a way of making each mistake that reproduces every number
+    remarks: list[str]
+    matrix: bool = False  # the answer's notation
+    is_program: bool = False
+    implied: list[Marked] = field(default_factory=list)  # for each call, the δ that its gradients amount to
+    printed: str = ""
+
+    @property
+    def call(self) -> int | None:
+        """Which of `marked` has the first wrong number."""
+        return next((call for call, marked in enumerate(self.marked) if marked.first_wrong()), None)
+
+    @property
+    def ok(self) -> bool:
+        return self.call is None
+
+    @property
+    def causes(self) -> list[str]:
+        return [fault.mistake for fault in self.faults]
+
+    def tally(self) -> dict[Key, dict[Verdict, int]]:
+        """Over all calls, for each kind of number that was given."""
+        return {
+            key: {
+                verdict: sum(int((marked.verdicts[key] == verdict).sum()) for marked in self.marked)
+                for verdict in (Verdict.RIGHT, Verdict.FOLLOWS, Verdict.WRONG)
+            }
+            for key in self.marked[0].verdicts
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        quantities = [
+            {"quantity": key_name(key.name, self.matrix), "layer": key.layer}
+            | {verdict.name.lower(): count for verdict, count in counts.items()}
+            for key, counts in self.tally().items()
+        ]
+        return {
+            "ok": self.ok,
+            "first_mismatch": self._first_mismatch(),
+            "causes": self.causes,
+            "call": self.call if self.is_program else None,
+            "quantities": quantities,
+            "remarks": self.remarks,
+        }
+
+    def _first_mismatch(self) -> dict[str, Any] | None:
+        """In the answer's own names and signs, so that it points into the answer."""
+        marked = self.marked[self.call or 0]
+        if not (quantity := marked.first_wrong()):
+            return None
+        key, index = locate(marked.case.network, quantity)
+        sign = -1 if self.matrix and key.name == DELTA else 1
+        expected, got = (sign * value + 0.0 for value in marked.pair(quantity))
+        return {
+            "quantity": key_name(key.name, self.matrix),
+            "layer": key.layer,
+            "index": list(index[: {ERROR: 0, WEIGHTS: 2}.get(key.name, 1)]),
+            "expected": expected,
+            "got": got,
+        }
+
+
+def one_of_each(faults: list[Fault], order: list[str]) -> list[Fault]:
+    """The first way found of making each mistake, in the catalogue's order."""
+    first = {fault.mistake: fault for fault in reversed(faults)}
+    return [first[mistake] for mistake in order if mistake in first]

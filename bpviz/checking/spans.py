@@ -1,0 +1,95 @@
+"""Arithmetic on ranges: all that a number may be, when its operands may have been rounded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.arrays import Array
+from bpviz.nn.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    middle: Array
+    radius: Array
+
+    @classmethod
+    def of(cls, value: "Span | Array | float") -> "Span":
+        return value if isinstance(value, Span) else cls(np.asarray(value), np.zeros_like(value))
+
+    @classmethod
+    def around(cls, *values: Array) -> "Span":
+        low, high = reduce(np.minimum, values), reduce(np.maximum, values)
+        return cls((low + high) / 2, (high - low) / 2)
+
+    @property
+    def ends(self) -> tuple[Array, Array]:
+        return self.middle - self.radius, self.middle + self.radius
+
+    @property
+    def T(self) -> "Span":
+        return Span(self.middle.T, self.radius.T)
+
+    def __add__(self, other: "Span") -> "Span":
+        return Span(self.middle + other.middle, self.radius + other.radius)
+
+    def __sub__(self, other: "Span | Array") -> "Span":
+        return self + Span.of(other) * -1.0
+
+    def __mul__(self, other: "Span | float") -> "Span":
+        return self._product(np.multiply, Span.of(other))
+
+    def __matmul__(self, other: "Span") -> "Span":
+        return self._product(np.matmul, other)
+
+    def _product(self, times: Callable[[Array, Array], Array], other: "Span") -> "Span":
+        radius = times(abs(self.middle) + self.radius, other.radius) + times(self.radius, abs(other.middle))
+        return Span(times(self.middle, other.middle), radius)
+
+    def through(self, function: Callable[[Array], Array], turn: float = 0.0) -> "Span":
+        """For a function that turns round at `turn`, or nowhere."""
+        low, high = self.ends
+        return Span.around(function(low), function(high), function(np.clip(turn, low, high)))
+
+    def total(self) -> "Span":
+        return Span(self.middle.sum(keepdims=True), self.radius.sum(keepdims=True))
+
+
+def activate(function: str, a: Span) -> Span:
+    if function != "softmax":
+        return a.through(ACTIVATIONS[function].value)
+    # A share is least when its own sum is low and the others' are high.
+    low, high = (np.exp(end - a.ends[1].max()) for end in a.ends)
+    return Span.around(low / (low + high.sum() - high), high / (high + low.sum() - low))
+
+
+def slope_of(function: str, a: Span, z: Span | None) -> Span:
+    """People work f′ out from a or from z, which differ once they are rounded."""
+    activation = ACTIVATIONS[function]
+    from_a = a.through(activation.slope)
+    if z is None:
+        return from_a
+
+    def from_z(values: Array) -> Array:
+        slope = np.empty_like(values)
+        activation.derivative(values, values, slope)  # a rectifier's z has the sign of its a
+        return slope
+
+    return Span.around(*from_a.ends, *z.through(from_z, 0.5 * (function == "sigmoid")).ends)
+
+
+def error_terms(network: Network, prediction: Span, y: Span) -> Span:
+    """From ŷ, as it is done by hand."""
+    if network.loss == "squared":
+        return (prediction - y).through(np.square) * 0.5
+
+    def surprise(chance: Span) -> Span:
+        return chance.through(lambda values: -np.log(np.maximum(values, np.finfo(float).tiny)))
+
+    if network.output == "softmax":
+        return y * surprise(prediction)
+    one = Span.of(1.0)
+    return y * surprise(prediction) + (one - y) * surprise(one - prediction)

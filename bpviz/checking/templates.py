@@ -1,0 +1,90 @@
+"""Starter files for an answer. They hold the exercise and none of its solution."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from bpviz.checking.answers import NAMES
+from bpviz.checking.case import ERROR, WEIGHTS, Case
+from bpviz.checking.files import is_program, naming
+from bpviz.checking.report import key_name
+from bpviz.files.atomic import replacing
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.network import Network
+
+_ERRORS = {
+    "squared": "E = sum((prediction - y)**2) / 2",
+    "sigmoid": "E = -sum(y*log(prediction) + (1 - y)*log(1 - prediction))",
+    "softmax": "E = -sum(y*log(prediction))",
+}
+_BIASES = {
+    "trained": "",
+    "frozen": "\nThe biases are used but never trained, so their gradients are not checked.",
+    "none": "\nThere are no biases: they are given as zeros, and their gradients are not checked.",
+}
+_PROGRAM = '''"""Backpropagation for the {sizes} network. Check it with: bpviz check PROJECT THIS_FILE
+
+{hidden}Output:        prediction = {output}
+Error:         {error}{biases}
+"""
+
+import numpy as np
+
+
+def backprop(weights, biases, x, y):
+    """The gradients of one sample's error E, with no weight decay and no learning rate.
+
+    weights: a matrix for each layer, with a row for each unit that it leads to: {matrices}
+    biases:  a vector for each layer: {vectors}
+    x, y:    the sample's inputs ({inputs},) and targets ({outputs},)
+    """
+    weight_gradients = [np.zeros_like(matrix) for matrix in weights]
+    bias_gradients = [np.zeros_like(vector) for vector in biases]
+
+    # 1. Forward: each layer's sums a and values z.
+
+    # 2. The output layer's delta, which is dE/da.
+
+    # 3. Each hidden layer's delta, from the last to the first.
+
+    # 4. The gradients, from delta and z.
+
+    return weight_gradients, bias_gradients
+'''
+
+
+def write_template(case: Case, path: Path, matrix: bool = False) -> None:
+    with naming(path):
+        text = _program(case.network) if is_program(path) else _form(case, matrix)
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def _program(network: Network) -> str:
+    def formula(function: str) -> str:
+        return "exp(a) / sum(exp(a))" if function == "softmax" else ACTIVATIONS[function].formula
+
+    sizes = network.sizes
+    return _PROGRAM.format(
+        sizes="-".join(map(str, sizes)),
+        hidden=f"Hidden units:  z = {formula(network.activation)}\n" * bool(network.hidden),
+        output=formula(network.output),
+        error=_ERRORS["squared" if network.loss == "squared" else network.output],
+        biases=_BIASES[network.bias],
+        matrices=", ".join(str(shape) for shape in zip(sizes[1:], sizes, strict=False)),
+        vectors=", ".join(f"({size},)" for size in sizes[1:]),
+        inputs=network.inputs,
+        outputs=network.outputs,
+    )
+
+
+def _form(case: Case, matrix: bool) -> str:
+    content: dict[str, Any] = {"notation": "matrix" if matrix else "delta"}
+    content |= {"x": case.x.tolist(), "y": case.y.tolist()}
+    for name in NAMES:
+        shapes = [values.shape for key, values in sorted(case.right.items()) if key.name == name]
+        blanks = [[[None] * tails if name == WEIGHTS else None] * units for units, tails in shapes]
+        if shapes:
+            content[key_name(name, matrix)] = None if name == ERROR else blanks
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,0 +1,53 @@
+"""Answers that are typed one at a time, in whichever notation is showing."""
+
+from dataclasses import replace
+
+from bpviz.checking.case import DELTA, Case, Index, Key, locate, quantity_at
+from bpviz.checking.hand import Answer
+from bpviz.explain.numbers import MINUS
+from bpviz.explain.rounding import Written
+from bpviz.nn.network import Network
+from bpviz.training.quantity import Name, Quantity
+
+
+class Typed:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.written: dict[tuple[Key, Index], Written] = {}  # in the δ notation
+
+    def put(self, quantity: Quantity, text: str, matrix: bool) -> None:
+        """An empty text takes the answer away. What is no number is refused."""
+        at = locate(self.network, quantity)
+        if text.strip():
+            self.written[at] = _converted(at[0], Written.parse(text), matrix)
+        else:
+            self.written.pop(at, None)
+
+    def text(self, quantity: Quantity, matrix: bool) -> str:
+        at = locate(self.network, quantity)
+        return _converted(at[0], self.written[at], matrix).text if at in self.written else ""
+
+    def answer(self, matrix: bool) -> Answer:
+        return Answer({at: _converted(at[0], each, matrix) for at, each in self.written.items()}, matrix)
+
+
+def _converted(key: Key, number: Written, matrix: bool) -> Written:
+    """From δ to e, or back."""
+    if not (matrix and key.name == DELTA and number.value):
+        return number
+    digits = number.text.lstrip(f"+-{MINUS}")
+    return replace(number, text=MINUS * (number.value > 0) + digits, value=-number.value)
+
+
+def in_typing_order(case: Case) -> list[Quantity]:
+    """As people work: a unit's z straight after its a, unless softmax needs every a first."""
+    network, order = case.network, []
+    for key, values in case.right.items():
+        rows, columns = values.shape
+        for index in ((row, column) for row in range(rows) for column in range(columns)):
+            quantity = quantity_at(network, key, index)
+            if quantity.name not in (Name.A, Name.Z) or network.function_of(key.layer) == "softmax":
+                order.append(quantity)
+            elif quantity.name is Name.A:
+                order += [quantity, quantity._replace(name=Name.Z)]
+    return order

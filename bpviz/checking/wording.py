@@ -1,0 +1,169 @@
+"""A report in words and formulas, for the terminal and the window."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from bpviz.checking import catalogue as known
+from bpviz.checking.case import BIASES, ERROR, WEIGHTS, Case, Key, locate
+from bpviz.checking.faults import Fault
+from bpviz.checking.report import Marked, Report, Verdict
+from bpviz.explain.formula import Formula
+from bpviz.explain.markup import plain
+from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import MINUS, MOST_DIGITS, digits_to_tell, show
+from bpviz.explain.origins import explain_number
+from bpviz.training.quantity import Name, Quantity
+
+NO_CAUSE = "No known mistake reproduces all of these numbers."
+CARRIED = "What is carried forward is rightly worked from a wrong number."
+
+
+class Finding(NamedTuple):
+    marked: Marked
+    quantity: Quantity
+
+
+def first_finding(report: Report) -> Finding | None:
+    """A program returns no δ, but where its first wrong gradient amounts to a wrong δ, that comes first."""
+    if (call := report.call) is None or not (quantity := report.marked[call].first_wrong()):
+        return None
+    delta = Quantity(Name.DELTA, quantity.layer, quantity.unit)
+    if report.implied and report.implied[call].verdict(delta) is Verdict.WRONG:
+        return Finding(report.implied[call], delta)
+    return Finding(report.marked[call], quantity)
+
+
+def side_by_side(finding: Finding, notation: Notation, digits: int) -> tuple[str, str, int]:
+    """The right value, theirs, and the digits that it takes to tell them apart."""
+    marked, quantity = finding
+    right, got = (notation.sign(quantity.name) * value for value in marked.pair(quantity))
+    digits = digits_to_tell(right, got, digits, MOST_DIGITS) or digits
+    text = marked.texts.get(locate(marked.case.network, quantity), "").replace("-", MINUS).lstrip("+")
+    if not text:
+        return show(right, digits), show(got, digits), digits
+    digits = min(max(digits, sum(map(str.isdigit, text.replace(",", ".").partition(".")[2]))), 10)
+    # It may have been written in the other notation.
+    return show(right, digits), MINUS * (got < 0) + text.removeprefix(MINUS), digits
+
+
+def right_formula(finding: Finding, notation: Notation, digits: int, max_terms: int = 12) -> Formula:
+    digits = side_by_side(finding, notation, digits)[2]
+    return working(finding.marked.case, finding.quantity, notation, digits, max_terms)
+
+
+def working(case: Case, quantity: Quantity, notation: Notation, digits: int, max_terms: int) -> Formula:
+    formula = explain_number(case.moment, quantity, notation, digits, max_terms)
+    if quantity.name is Name.A:  # the step goes on to z
+        return replace(formula, rules=formula.rules[:1], lines=list(formula.lines)[:1])
+    return formula
+
+
+def comparison(report: Report, finding: Finding, notation: Notation, digits: int) -> str:
+    right, theirs, _ = side_by_side(finding, notation, digits)
+    name = notation.text(finding.quantity)
+    whose = "The gradients amount to" if finding.marked in report.implied else "You have"
+    return f"{whose} {name} = {theirs}, and it should be {right}."
+
+
+def occasion(report: Report) -> str:
+    """For a program that is right on the project's own sample: when it is not."""
+    if not (call := report.call):
+        return ""
+    case, first = report.marked[call].case, report.marked[0].case
+    weights = "the same weights" if case.theta is first.theta else "other weights"
+    sample = "made-up inputs" if case.row is None else f"sample {case.row + 1:,}"
+    return f"The first call is right. This is call {call + 1} of {len(report.marked)}: {sample}, {weights}."
+
+
+def all_right(report: Report) -> str:
+    count = sum(counts[Verdict.RIGHT] for counts in report.tally().values())
+    if report.is_program:
+        calls = len(report.marked)
+        return f"All {count:,} gradients agree, over {calls} calls with various samples and weights."
+    return "The one number given agrees." if count == 1 else f"All {count:,} numbers given agree."
+
+
+def cause_text(fault: Fault, notation: Notation) -> tuple[str, str]:
+    """The mistake's title, and how to mend it."""
+    entry, detail = known.MISTAKES[fault.mistake], ""
+    if fault.mistake == known.FACTOR:
+        ratio = fault.delta_ratio * fault.gradient_ratio
+        detail = f"Yours are {show(_three_figures(ratio))} times the right ones. "
+    elif fault.mistake == known.UPDATED_WEIGHTS:
+        detail = f"They have had a step with α = {show(_three_figures(fault.alpha))}. "
+    elif fault.mistake == known.TRANSPOSED:
+        detail = f"It is the one into {', and into '.join(map(notation.layer_name, fault.layers))}. "
+    title, mend = (known.in_notation(text, notation.matrix) for text in (entry.title, entry.mend))
+    return title, detail + mend
+
+
+def _three_figures(value: float) -> float:
+    return round(value, 2 - math.floor(math.log10(abs(value))))
+
+
+def doubt(report: Report) -> str:
+    """What to keep in mind about the causes."""
+    if not report.faults:
+        return NO_CAUSE
+    if len(report.faults) > 1:
+        return "This exercise cannot tell these mistakes apart: each reproduces every number."
+    slips = sum(counts[Verdict.WRONG] for counts in report.tally().values())
+    if slips == 1 and report.causes == [known.FACTOR]:
+        return "Only one number is a slip of its own, so a miscalculation there would look the same."
+    return ""
+
+
+def tally_rows(report: Report, notation: Notation) -> Iterator[tuple[str, str, Verdict]]:
+    """Each kind of number given, how it fared, and its worst verdict."""
+    words = {Verdict.WRONG: "wrong", Verdict.FOLLOWS: "carried forward", Verdict.RIGHT: "right"}
+    for key, counts in report.tally().items():
+        seen = [verdict for verdict in words if counts[verdict]]
+        text = ", ".join(f"{counts[verdict]:,} {words[verdict]}" for verdict in seen)
+        yield _kind(key, notation), text, seen[0]
+
+
+def _kind(key: Key, notation: Notation) -> str:
+    if key.name == ERROR:
+        return "the error"
+    name = {WEIGHTS: "weight gradients", BIASES: "bias gradients"}.get(key.name)
+    return f"{name or notation.letter(Name(key.name))} of {notation.layer_name(key.layer)}"
+
+
+def report_lines(report: Report, matrix: bool, digits: int = 4) -> Iterator[str]:
+    notation = Notation(report.marked[0].case.network, matrix)
+    if finding := first_finding(report):
+        yield from _mismatch_lines(report, finding, notation, digits)
+    else:
+        yield f"Right. {all_right(report)}"
+    yield from chain.from_iterable(("", remark) for remark in report.remarks)
+    if printed := report.printed.strip():
+        yield from ("", "The program printed:")
+        lines = printed.splitlines()
+        yield from ("  " + "".join(c if c.isprintable() else " " for c in line) for line in lines[:20])
+        yield from ["  …"] * (len(lines) > 20)
+
+
+def _mismatch_lines(report: Report, finding: Finding, notation: Notation, digits: int) -> Iterator[str]:
+    marked = report.marked[report.call or 0]
+    first = Finding(marked, marked.first_wrong() or finding.quantity)
+    place = report.as_json()["first_mismatch"]
+    indices = [place["layer"], *place["index"]] if place["index"] else []
+    yield f"The first wrong number is {place['quantity']}{''.join(f'[{each}]' for each in indices)}."
+    yield from filter(None, [occasion(report)])
+    for each in dict.fromkeys((first, finding)):
+        formula = right_formula(each, notation, digits)
+        yield from ("", comparison(report, each, notation, digits))
+        yield from (f"    {plain(row)}" for row in (*formula.rules, *formula.lines))
+    for fault in report.faults:
+        title, mend = cause_text(fault, notation)
+        yield from ("", f"{title} ({fault.mistake}).", f"    {mend}")
+    yield from ("", doubt(report)) if doubt(report) else ()
+    yield ""
+    rows = list(tally_rows(report, notation))
+    width = max(len(kind) for kind, _, _ in rows)
+    yield from (f"  {kind:<{width}}  {text}" for kind, text, _ in rows)
+    if any(counts[Verdict.FOLLOWS] for counts in report.tally().values()):
+        yield from ("", CARRIED)

@@ -1,0 +1,121 @@
+"""Puts every student through seeded networks, and counts the verdicts. The benchmark runs it in full."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+
+from bpviz.checking.answers import answer_from_mapping
+from bpviz.checking.case import Case
+from bpviz.checking.hand import check_answer
+from bpviz.checking.program import check_function
+from bpviz.checking.trials import trials_for
+from bpviz.files.reading import build_project
+from tests.checking import students
+
+ACTIVATIONS = ("tanh", "sigmoid", "relu", "leaky_relu", "linear")
+OUTPUTS = (
+    ("linear", "squared"),
+    ("sigmoid", "squared"),
+    ("softmax", "cross_entropy"),
+    ("tanh", "squared"),
+    ("sigmoid", "cross_entropy"),
+)
+
+
+def seeded_project(seed):
+    """One hidden layer for an even seed, and two for an odd one. Any 50 have each pair of functions."""
+    random = np.random.default_rng(seed)
+    output, loss = OUTPUTS[(seed // 2 + seed // 10) % 5]
+    sizes = random.integers(2, 5, 3 + seed % 2).tolist()
+    sizes[-1] = int(random.integers(1 + (output == "softmax"), 4))
+    x, y = random.normal(size=(4, sizes[0])).round(2), random.uniform(size=(4, sizes[-1])).round(2)
+    if loss == "cross_entropy":
+        y = np.eye(sizes[-1])[y.argmax(axis=1)] if output == "softmax" else y.round()
+    bias = ("trained", "trained", "trained", "frozen", "none")[random.integers(5)]
+    network = {"activation": ACTIVATIONS[seed // 2 % 5], "output": output, "loss": loss, "bias": bias}
+    shapes = list(zip(sizes[1:], sizes, strict=False))
+    network["weights"] = [random.uniform(-1, 1, shape).round(2).tolist() for shape in shapes]
+    if bias != "none":
+        network["biases"] = [random.uniform(-0.5, 0.5, size).round(2).tolist() for size in sizes[1:]]
+    data = {"x": x.tolist(), "y": y.tolist()}
+    return build_project({"bpviz": 1, "network": network, "data": data, "training": {"alpha": 0.5}})
+
+
+def changes_something(network, name):
+    """Whether this edit makes the program wrong on this network."""
+    curved, sizes = network.activation != "linear", network.sizes
+    return {
+        "hidden-derivative-omitted": curved,
+        "output-derivative-omitted": students.has_output_slope(network),
+        "output-derivative-extra": network.loss == "cross_entropy",
+        "derivative-of-output": network.activation in ("tanh", "sigmoid"),
+        "raw-error-propagated": students.has_output_slope(network),
+        "transposed": any(p == q for p, q in pairwise(sizes[1:])),
+        "bias-derivative-omitted": curved and network.bias == "trained",
+        "relu-mask": network.activation == "relu",
+        "no bias forward": network.bias != "none",
+        "sums for values": curved,
+    }.get(name, True)
+
+
+def census(seeds):
+    """For each outcome, the (seed, student) pairs that had it."""
+    seen = defaultdict(list)
+    for seed in seeds:
+        case, data = Case.next_in(seeded_project(seed))
+        for outcome, student in (*_programs(case, data), *_by_hand(case, seed)):
+            seen[outcome].append((seed, student))
+    return seen
+
+
+def _programs(case, data):
+    network, trials = case.network, trials_for(case, data)
+    for name in (*students.RIGHT, *students.MISTAKES, *students.UNKNOWN):
+        if not changes_something(network, name):
+            continue
+        report = check_function(students.function(network, name), trials)
+        twins = {"relu-mask", "hidden-derivative-omitted"}  # the same arithmetic
+        wanted = twins if name in twins and network.activation == "relu" else {name} & set(students.MISTAKES)
+        if name in students.RIGHT:
+            yield "program: passed" if report.ok else "program: false alarm", name
+        elif report.ok:
+            yield "program: missed", name
+        elif set(report.causes) - wanted:
+            yield "program: wrong cause", name
+        elif set(report.causes) != wanted:
+            yield "program: not named", name
+        else:
+            yield "program: named" if wanted else "program: rightly no cause", name
+
+
+def _by_hand(case, seed):
+    def check(answer):
+        return check_answer(case, answer_from_mapping(answer, case))
+
+    random = np.random.default_rng(seed)
+    for decimals in (2, 3, 4, 6):
+        whole = students.by_hand(case, decimals)
+        some = {name: whole[name] for name in random.choice(list(whole), 2, replace=False).tolist()}
+        for part, answer in (
+            ("all", whole),
+            ("some", some | {"weight_gradients": whole["weight_gradients"]}),
+        ):
+            yield "hand: passed" if check(answer).ok else "hand: false alarm", f"{part}, {decimals} decimals"
+
+    name, layer = ("a", "z", "delta")[seed % 3], int(random.integers(case.network.depth))
+    found = check(students.by_hand(case, slip=(name, layer, 0, 0.05))).as_json()
+    first, slips = found["first_mismatch"] or {}, sum(each["wrong"] for each in found["quantities"])
+    alone = (first.get("quantity"), first.get("layer"), first.get("index"), slips) == (name, layer, [0], 1)
+    yield "hand: slip found alone" if alone else "hand: slip misplaced", name
+
+    for name in students.MISTAKES:
+        if name == "not-reset" or not changes_something(case.network, name):
+            continue
+        report = check(students.by_hand(case, mistake=name))
+        if report.ok:  # on one sample, a mistake may change no digit that is written
+            yield "hand: no visible effect", name
+        elif name in report.causes:
+            yield "hand: named", name
+        else:
+            yield "hand: wrong cause" if report.causes else "hand: not named", name

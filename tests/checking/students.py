@@ -1,0 +1,191 @@
+"""Backpropagation as students write it, right and wrong. None of it uses bpviz's mathematics."""
+
+import math
+
+FUNCTIONS = {  # of a, and the slope at a
+    "tanh": ("np.tanh(a)", "1 - np.tanh(a) ** 2"),
+    "sigmoid": ("1 / (1 + np.exp(-a))", "np.exp(-a) / (1 + np.exp(-a)) ** 2"),
+    "relu": ("np.maximum(a, 0)", "(a > 0).astype(a.dtype)"),
+    "leaky_relu": ("np.where(a > 0, a, 0.01 * a)", "np.where(a > 0, 1, 0.01).astype(a.dtype)"),
+    "linear": ("a", "np.ones_like(a)"),
+    "softmax": ("np.exp(a - a.max()) / np.exp(a - a.max()).sum()", None),
+}
+
+_HEAD = """import numpy as np
+
+def f(a): return {f}
+def df(a): return {df}
+def out(a): return {out}
+def dout(a): return {dout}
+
+def backprop(weights, biases, x, y):
+"""
+_MATRICES = """    zs, sums = [x], []
+    for W, b in zip(weights, biases):
+        sums.append(W @ zs[-1] + b)
+        zs.append(out(sums[-1]) if len(sums) == len(weights) else f(sums[-1]))
+    gW, gb = [np.zeros_like(W) for W in weights], [np.zeros_like(b) for b in biases]
+    error = zs[-1] - y
+    delta = error * dout(sums[-1])
+    for l in reversed(range(len(weights))):
+        gW[l] += np.outer(delta, zs[l])
+        gb[l] += delta
+        if l:
+            back = weights[l].T @ delta
+            delta = back * df(sums[l - 1])
+    return gW, gb
+"""
+_LOOPS = """    zs, sums = [list(x)], []
+    for W, b in zip(weights, biases):
+        a = np.array([b[i] + sum(W[i][j] * z for j, z in enumerate(zs[-1])) for i in range(len(W))])
+        sums.append(a)
+        zs.append(list(out(a) if len(sums) == len(weights) else f(a)))
+    deltas = [[(zs[-1][k] - y[k]) * dout(sums[-1])[k] for k in range(len(y))]]
+    for l in range(len(weights) - 1, 0, -1):
+        slopes, ahead = df(sums[l - 1]), list(enumerate(deltas[0]))
+        deltas.insert(0, [s * sum(weights[l][k][j] * d for k, d in ahead) for j, s in enumerate(slopes)])
+    return [[[d * z for z in zs[l]] for d in deltas[l]] for l in range(len(weights))], deltas
+"""
+_START, _BACK, _SLOPE = "    zs, sums = [x], []", "back = weights[l].T @ delta", "back * df(sums[l - 1])"
+_ZEROS = "[np.zeros_like(W) for W in weights], [np.zeros_like(b) for b in biases]"
+_FLOAT32 = "    weights, biases, (x, y) = [[np.float32(v) for v in vs] for vs in (weights, biases, (x, y))]\n"
+
+# Each is one edit of the right program.
+RIGHT = {
+    "matrices": ("", ""),
+    "float32": (_START, _FLOAT32 + _START),
+    "loops": (_MATRICES, _LOOPS),
+    "changes its arguments": ("    return", "    for v in (*weights, *biases, x, y): v -= 1\n    return"),
+    "reuses its buffers": (
+        _ZEROS,
+        f"backprop.__dict__.setdefault('kept', ({_ZEROS}))\n    for g in gW + gb: g.fill(0)",
+    ),
+}
+MISTAKES = {
+    "sign": ("zs[-1] - y", "y - zs[-1]"),
+    "factor": ("zs[-1] - y", "2 * (zs[-1] - y)"),
+    "hidden-derivative-omitted": (_SLOPE, "back"),
+    "output-derivative-omitted": ("error * dout(sums[-1])", "error"),
+    "output-derivative-extra": ("error * dout(sums[-1])", "error * zs[-1] * (1 - zs[-1])"),
+    "derivative-of-output": (_SLOPE, "back * df(zs[l])"),
+    "raw-error-propagated": (_BACK, "back = weights[l].T @ (error if l == len(weights) - 1 else delta)"),
+    "updated-weights": ("        if l:", "        weights[l] -= 0.3 * gW[l]\n        if l:"),
+    "transposed": (_BACK, "W = weights[l]; back = (W if len(W) == len(W.T) else W.T) @ delta"),
+    "bias-derivative-omitted": ("gb[l] += delta", "gb[l] += delta if l == len(weights) - 1 else back"),
+    "relu-mask": (_SLOPE, "back * (zs[l] >= 0)"),
+    "not-reset": (_ZEROS, f"backprop.__dict__.setdefault('kept', ({_ZEROS}))"),
+}
+UNKNOWN = {
+    "no bias forward": ("W @ zs[-1] + b", "W @ zs[-1]"),
+    "sums for values": ("np.outer(delta, zs[l])", "np.outer(delta, sums[l - 1] if l else x)"),
+    "weight decay": ("np.outer(delta, zs[l])", "np.outer(delta, zs[l]) + 0.01 * weights[l]"),
+    "no weights backward": (_BACK, "back = np.full(len(zs[l]), delta.sum())"),
+    "slope added": (_SLOPE, "back + df(sums[l - 1])"),
+    "one layer doubled": ("gW[l] += ", "gW[l] += (1 + (l == 0)) * "),
+    "squared miss": ("zs[-1] - y", "(zs[-1] - y) ** 2"),
+    "nothing done": ("reversed(range(len(weights)))", "[]"),
+    "two mistakes": (_SLOPE, "-back"),
+}
+
+
+def has_output_slope(network):
+    return network.loss == "squared" and network.output != "linear"
+
+
+def program(network, name="matrices"):
+    old, new = (RIGHT | MISTAKES | UNKNOWN)[name]
+    assert old in _MATRICES
+    (f, df), (out, dout) = FUNCTIONS[network.activation], FUNCTIONS[network.output]
+    head = _HEAD.format(f=f, df=df, out=out, dout=dout if has_output_slope(network) else "np.ones_like(a)")
+    return head + _MATRICES.replace(old, new, 1)
+
+
+def function(network, name="matrices"):
+    names = {}
+    exec(program(network, name), names)
+    return names["backprop"]
+
+
+def _value(name, a):
+    if name == "sigmoid":
+        return 1 / (1 + math.exp(-a))
+    return {"tanh": math.tanh(a), "relu": max(a, 0), "leaky_relu": max(a, 0.01 * a), "linear": a}[name]
+
+
+def _slope(name, z):
+    leak = 0.01 * (name == "leaky_relu")
+    return {"tanh": 1 - z * z, "sigmoid": z * (1 - z), "linear": 1}.get(name, 1 if z > 0 else leak)
+
+
+def by_hand(case, decimals=4, mistake="", slip=None):
+    """Every number as text, rounded at each step. `slip` is (name, layer, unit, what is added to it)."""
+    network, x, y = case.network, case.x.tolist(), case.y.tolist()
+    weights = [matrix.tolist() for matrix in network.weights(case.theta)]
+    last, hidden = len(weights) - 1, network.activation
+
+    def note(name, layer, values):
+        off = [slip[3] if slip and slip[:3] == (name, layer, unit) else 0 for unit in range(len(values))]
+        return [round(value + more, decimals) for value, more in zip(values, off, strict=True)]
+
+    def dot(first, second):
+        return sum(p * q for p, q in zip(first, second, strict=True))
+
+    a, z = [], [x]
+    for layer, biases in enumerate(network.biases(case.theta)):
+        a.append(
+            note("a", layer, [dot(row, z[-1]) + b for row, b in zip(weights[layer], biases, strict=True)])
+        )
+        if (name := network.output if layer == last else hidden) == "softmax":
+            z.append(note("z", layer, [math.exp(each) / sum(map(math.exp, a[-1])) for each in a[-1]]))
+        else:
+            z.append(note("z", layer, [_value(name, each) for each in a[-1]]))
+    pairs = list(zip(z[-1], y, strict=True))
+    misses = [p - t for p, t in pairs]
+    chances = [(t, p) for p, t in pairs] + [(1 - t, 1 - p) for p, t in pairs] * (network.output == "sigmoid")
+    if network.loss == "squared":
+        error = dot(misses, misses) / 2
+    else:
+        error = -sum(t * math.log(p) for t, p in chances if t) if all(p > 0 for _, p in chances) else None
+
+    slopes = [{"sign": -1, "factor": 2}.get(mistake, 1)] * len(y)
+    if has_output_slope(network) and mistake != "output-derivative-omitted":
+        slopes = [s * round(_slope(network.output, p), decimals) for s, p in zip(slopes, z[-1], strict=True)]
+    if mistake == "output-derivative-extra":
+        slopes = [p * (1 - p) for p in z[-1]]
+    delta = {last: note("delta", last, [miss * s for miss, s in zip(misses, slopes, strict=True)])}
+    of_biases = dict(delta)
+    for layer in range(last, 0, -1):
+        matrix, ahead, values = weights[layer], delta[layer], z[layer]
+        if mistake == "updated-weights":
+            matrix = [
+                [round(w - case.alpha * d * v, decimals) for w, v in zip(row, values, strict=True)]
+                for row, d in zip(matrix, ahead, strict=True)
+            ]
+        if mistake != "transposed" or len(matrix) != len(values):
+            matrix = list(zip(*matrix, strict=True))
+        sent = misses if mistake == "raw-error-propagated" and layer == last else ahead
+        back = [round(dot(row, sent), decimals) for row in matrix]
+        slopes = [
+            _slope(hidden, _value(hidden, v) if mistake == "derivative-of-output" else v) for v in values
+        ]
+        if mistake in ("hidden-derivative-omitted", "relu-mask"):
+            slopes = [1] * len(values)
+        products = [b * round(s, decimals) for b, s in zip(back, slopes, strict=True)]
+        delta[layer - 1] = note("delta", layer - 1, products)
+        of_biases[layer - 1] = back if mistake == "bias-derivative-omitted" else delta[layer - 1]
+
+    def text(value):
+        if isinstance(value, list):
+            return [text(each) for each in value]
+        return None if value is None else f"{value:.{decimals}f}"
+
+    layers = range(last + 1)
+    answer = {
+        "a": a,
+        "z": z[1:],
+        "error": error,
+        "delta": [delta[layer] for layer in layers],
+        "weight_gradients": [[[d * v for v in z[layer]] for d in delta[layer]] for layer in layers],
+        "bias_gradients": [of_biases[layer] for layer in layers],
+    }
+    return {name: text(value) for name, value in answer.items()}

@@ -1,0 +1,110 @@
+import json
+
+import pytest
+
+import bpviz
+from bpviz.checking.answers import answer_from_json
+from bpviz.checking.case import Case
+from bpviz.checking.hand import check_answer
+from bpviz.files.examples import read_example
+
+# From Matt Mazur's "A Step by Step Backpropagation Example" (2015).
+MAZUR = {
+    "a": [[0.3775, None], [1.105905967, None]],
+    "z": [[0.593269992, 0.596884378], [0.75136507, 0.772928465]],
+    "error": 0.298371109,
+    "delta": [None, [0.138498562, None]],
+    "weight_gradients": [[[0.000438568, None], None], [[0.082167041, None], None]],
+}
+
+
+def from_text(text):
+    case = Case.next_in(read_example("mazur"))[0]
+    return check_answer(case, answer_from_json(text.encode(), case)).as_json()
+
+
+def test_published_numbers_pass():
+    result = bpviz.check("mazur", MAZUR)
+    assert (result["ok"], result["first_mismatch"], result["causes"]) == (True, None, [])
+    assert str(result) == "Right. All 10 numbers given agree."
+    assert json.loads(json.dumps(result)) == result
+
+
+@pytest.mark.parametrize(
+    ("written", "ok"),
+    [("0.59", True), ("0.60", True), ("0.600", False), ("0.594", True), ("0.595", False), ("1", False)],
+)
+def test_the_last_written_digit_sets_the_bound(written, ok):
+    assert from_text(f'{{"z": [[{written}, null], null]}}')["ok"] is ok
+
+
+def test_a_slip_is_told_from_what_follows():
+    # 0.4775 for 0.3775, and then its sigmoid.
+    result = bpviz.check("mazur", {"a": [[0.4775, 0.3925], None], "z": [[0.6172, 0.5969], None]})
+    first = {"quantity": "a", "layer": 0, "index": [0], "expected": pytest.approx(0.3775), "got": 0.4775}
+    assert (result["first_mismatch"], result["causes"]) == (first, [])
+    assert [(each["right"], each["follows"], each["wrong"]) for each in result["quantities"]] == [
+        (1, 0, 1),
+        (1, 1, 0),
+    ]
+    assert "0.15 · 0.05 + 0.2 · 0.1 + 0.35" in str(result)
+    assert "No known mistake" in str(result)
+
+
+def test_the_matrix_notation_swaps_and_negates():
+    answer = {"notation": "matrix", "z": MAZUR["a"], "a": MAZUR["z"], "e": [None, [-0.1385, 0.0381]]}
+    assert bpviz.check("mazur", answer)["ok"]
+    result = bpviz.check("mazur", answer | {"e": [None, [0.1385, -0.0381]]})
+    assert result["first_mismatch"]["quantity"] == "e"
+    assert result["first_mismatch"]["expected"] == pytest.approx(-0.138498562)
+    assert result["causes"] == ["sign"]
+
+
+def test_a_negated_delta_beside_right_gradients_is_a_convention():
+    result = bpviz.check("mazur", MAZUR | {"delta": [None, [-0.1385, 0.0381]]})
+    assert result["ok"]
+    assert "convention" in result["remarks"][0]
+    slip = bpviz.check("mazur", MAZUR | {"delta": [None, [-0.1385, 0.0281]]})["first_mismatch"]
+    assert (slip["got"], slip["expected"]) == (0.0281, pytest.approx(0.038098, abs=1e-6))
+
+
+def test_a_coarse_value_draws_a_remark():
+    result = from_text('{"weight_gradients": [[[0, null], null], null]}')
+    assert result["ok"]
+    assert "too coarse" in result["remarks"][0]
+
+
+def test_a_factor_needs_two_numbers():
+    assert bpviz.check("mazur", {"delta": [None, [0.2771, None]]})["causes"] == []
+    assert bpviz.check("mazur", {"delta": [None, [0.2771, -0.0762]]})["causes"] == ["factor"]
+
+
+def test_a_cause_must_also_reproduce_the_right_numbers():
+    omitted = {"delta": [None, [0.7414, -0.2171]]}
+    assert bpviz.check("mazur", omitted)["causes"] == ["output-derivative-omitted"]
+    assert bpviz.check("mazur", {"delta": [None, [0.7414, -0.0381]]})["causes"] == []
+
+
+def test_gradients_of_frozen_biases_are_not_compared():
+    assert bpviz.check("mazur", MAZUR | {"bias_gradients": [[9, 9], [9, 9]]})["ok"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("[1]", "a JSON object"),
+        ("{}", "no number to check"),
+        ('{"deltas": 1}', 'did you mean "delta"'),
+        ('{"e": []}', 'needs "notation": "matrix"'),
+        ('{"a": [[1, 2]]}', "a: has 1 entry, but needs 2"),
+        ('{"a": [[1, NaN], null]}', r"a\[0\]\[1\]: must be a finite number"),
+        ('{"error": true}', "error: must be a finite number"),
+        ('{"error": 1e999}', "error: must be a finite number"),
+        ('{"error": 1, "x": [0.5, 0.1]}', "for other data"),
+        ('{"error": 1,}', "line 1, column"),
+    ],
+)
+def test_refusals_name_the_place(text, message):
+    with pytest.raises(bpviz.Refusal, match=message):
+        from_text(text)

@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bpviz.checking.learning import Rivalry, usual_fault
+from bpviz.nn.descent import Rule
+from bpviz.training.schedule import Settings
+from tests.checking import students
+from tests.checking.census import changes_something, seeded_project
+
+
+@pytest.mark.parametrize(
+    "settings", [Settings(Rule(0.1, 0.1, optimiser="adam"), 3, True), Settings(batch=None)]
+)
+def test_the_right_curve_is_the_run_s(settings):
+    project = replace(seeded_project(3), settings=settings)
+    rivalry, run = Rivalry(project, usual_fault("sign", project.network), 5), project.begin()
+    rivalry.advance()
+    run.train(5)
+    assert rivalry.right.errors == pytest.approx([run.history.scores_at(each)[0] for each in range(6)])
+
+
+@pytest.mark.parametrize("mistake", students.MISTAKES)
+def test_the_wrong_curve_is_what_the_student_s_program_would_train(mistake):
+    project = next(
+        each for each in map(seeded_project, range(1, 99, 2)) if changes_something(each.network, mistake)
+    )
+    project = replace(project, settings=Settings(Rule(0.3)))
+    network, theta = project.network, project.theta.copy()
+    backprop = students.function(network, mistake)
+    for x, y in [*zip(project.data.x, project.data.y, strict=True)] * 2:
+        weights, biases = backprop(network.weights(theta.copy()), network.biases(theta.copy()), x, y)
+        for matrix, of_weights, of_biases in zip(network.matrices(theta), weights, biases, strict=True):
+            matrix -= 0.3 * np.column_stack([of_weights, of_biases * (network.bias == "trained")])
+    rivalry = Rivalry(project, usual_fault(mistake, network), 2)
+    rivalry.advance()
+    assert rivalry.wrong.theta == pytest.approx(theta)
+    assert rivalry.wrong.errors[-1] != rivalry.right.errors[-1]
