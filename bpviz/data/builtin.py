@@ -22,6 +22,7 @@ class Builtin:
     classes: tuple[str, ...] = ()
     input_names: tuple[str, ...] = ()
     measured: bool = False  # real data: it has a fixed size, takes no noise, and is standardised
+    picture: tuple[int, int] | None = None
 
     @property
     def min_samples(self) -> int:
@@ -58,6 +59,7 @@ BUILTINS = {
         ("sepal length", "sepal width", "petal length", "petal width"),
         measured=True,
     ),
+    "digits": Builtin(generators.digits, 1797, 0.0, tuple("0123456789"), measured=True, picture=(8, 8)),
 }
 
 
@@ -102,6 +104,5 @@ def make(recipe: Recipe, output: str) -> Dataset:
     scaling = Scaling.fit(x[training]) if recipe.standardise else None
     if scaling:
         x = scaling.apply(x)
-    return Dataset(
-        x[training], y[training], x[validation], y[validation], builtin.classes, builtin.input_names, scaling
-    )
+    rows = (x[training], y[training], x[validation], y[validation])
+    return Dataset(*rows, builtin.classes, builtin.input_names, scaling, picture=builtin.picture)

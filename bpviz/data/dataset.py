@@ -21,6 +21,10 @@ class Scaling:
     def apply(self, rows: Array) -> Array:
         return (rows - self.mean) / self.deviation
 
+    def changes(self, column: int) -> bool:
+        """A category's 0 or 1 is left as it is."""
+        return bool(self.mean[column] != 0 or self.deviation[column] != 1)
+
     def undo(self, rows: Array) -> Array:
         return rows * self.deviation + self.mean
 

@@ -58,7 +58,16 @@ def blobs(samples: int, draws: Draws) -> tuple[Array, Array]:
 
 def iris(samples: int, draws: Draws) -> tuple[Array, Array]:
     """Fewer than all 150 flowers are taken from the three species in turn."""
-    text = (files("bpviz") / "resources" / "data" / "iris.csv").read_text(encoding="utf-8")
-    table = np.loadtxt(text.splitlines(), delimiter=",")
-    kept = table[np.arange(150).reshape(3, 50).T.ravel()[:samples]]
+    kept = _measured("iris")[np.arange(150).reshape(3, 50).T.ravel()[:samples]]
     return kept[:, :4], kept[:, 4]
+
+
+def digits(samples: int, draws: Draws) -> tuple[Array, Array]:
+    """The first ten rows are the ten digits."""
+    kept = _measured("digits")[:samples]
+    return kept[:, :64], kept[:, 64]
+
+
+def _measured(name: str) -> Array:
+    text = (files("bpviz") / "resources" / "data" / f"{name}.csv").read_text(encoding="utf-8")
+    return np.loadtxt(text.splitlines(), delimiter=",")

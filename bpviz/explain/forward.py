@@ -19,16 +19,19 @@ def start(scene: Scene) -> Formula:
     trace, scaling = moment.trace, moment.data.scaling
 
     def lines() -> Iterator[Row]:
-        for unit, value in enumerate(trace.x[:, moment.sample].tolist()):
-            if scaling is None:
-                yield notation.x(unit) + operator("=") + scene.number(value)
-                continue
-            mean, deviation = float(scaling.mean[unit]), float(scaling.deviation[unit])
-            operands = {"raw": value * deviation + mean, "mean": mean, "deviation": deviation}
-            numbers = {name: Operand(value=number) for name, number in operands.items()}
-            yield scene.line(notation.x(unit), "(raw - mean)/deviation", value, numbers)
-        for unit, value in enumerate(trace.y[:, moment.sample].tolist()):
-            yield notation.y(unit) + operator("=") + scene.number(value)
+        for symbol, values, scaled in (
+            (notation.x, trace.x, scaling),
+            (notation.y, trace.y, moment.data.target_scaling),
+        ):
+            for unit, value in enumerate(values[:, moment.sample].tolist()):
+                if not (scaled and scaled.changes(unit)):
+                    yield symbol(unit) + operator("=") + scene.number(value)
+                    continue
+                mean, deviation = float(scaled.mean[unit]), float(scaled.deviation[unit])
+                raw = value * deviation + mean
+                operands = {"raw": raw * (abs(raw) > 1e-12 * deviation), "mean": mean, "deviation": deviation}
+                numbers = {name: Operand(value=number) for name, number in operands.items()}
+                yield scene.line(symbol(unit), "(raw - mean)/deviation", value, numbers)
 
     sentence = "A sample is at the inputs, and nothing has been computed from it yet."
     if moment.sample:
@@ -36,7 +39,7 @@ def start(scene: Scene) -> Formula:
     if scaling is None:
         return Formula(sentence, [error_rule(scene)], lines())
     standardised = note("(measured − mean) / deviation")
-    sentence += " Each input is standardised with the training rows' mean and deviation."
+    sentence += " Measurements are standardised with the training rows' mean and deviation."
     return Formula(sentence, [notation.x("j") + operator("=") + standardised], lines())
 
 

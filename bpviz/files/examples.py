@@ -13,7 +13,18 @@ from bpviz.files.tables.choices import TableOptions, read_recipe
 _FOLDER = Path(__file__).parents[1] / "resources" / "examples"
 
 # In the order of the menu. The first is the first screen.
-EXAMPLES = ("course", "linear", "mazur", "algorithm-26", "xor", "moons", "spirals", "overfitting", "iris")
+EXAMPLES = (
+    "course",
+    "linear",
+    "mazur",
+    "algorithm-26",
+    "xor",
+    "moons",
+    "spirals",
+    "overfitting",
+    "iris",
+    "digits",
+)
 
 
 def example_title(name: str) -> str:

@@ -77,7 +77,9 @@ def test_people_get_mazurs_numbers_as_he_prints_them(bpviz):
 
 
 @pytest.mark.parametrize(
-    "project", [*EXAMPLES, *EVERY_KEY], ids=lambda project: getattr(project, "stem", None)
+    "project",
+    [*(name for name in EXAMPLES if name != "digits"), *EVERY_KEY],
+    ids=lambda project: getattr(project, "stem", None),
 )
 @pytest.mark.parametrize("words", [["trace"], ["train", "--epochs", 2]], ids=["trace", "train"])
 def test_every_example_prints_for_people(bpviz, words, project):

@@ -17,7 +17,7 @@ def test_a_set_holds_out_three_tenths_and_depends_only_on_its_seed(name):
     assert data.rows + len(data.x_validation) == BUILTINS[name].samples
     assert len(data.x_validation) == round(0.3 * BUILTINS[name].samples)
     assert usual(name).x.tolist() == data.x.tolist() != usual(name, seed=1).x.tolist()
-    assert abs(data.x).max() < 4
+    assert data.picture or abs(data.x).max() < 4  # a pixel that is rarely inked lies far out when it is
 
 
 @pytest.mark.parametrize("name", BUILTINS)

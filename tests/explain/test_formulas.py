@@ -78,7 +78,7 @@ def test_round_numbers_whose_results_fall_on_a_half(digits):
     assert_reproduced(all_lines(run, digits), digits)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "digits"])  # seconds long
 def test_the_examples_after_some_training(name):
     assert_reproduced(all_lines(read_example(name).begin(), 3, grains=[Grain.UNIT], epoch=30), 3)
 

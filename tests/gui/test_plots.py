@@ -120,7 +120,7 @@ def test_every_built_in_set_draws_its_fit_and_steps(launch):
     for name in BUILTINS:
         user.choose("Set", name)
         user.press("5")
-        view = user.view("confusion" if name == "iris" else "fit")
+        view = user.view("confusion" if name in ("iris", "digits") else "fit")
         assert view.isVisible()
         assert coloured(pixels(view), user.look.theme.accent).sum() > 20, name
         assert (user.value("Set"), user.notice) == (name, "")

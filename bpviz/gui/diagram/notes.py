@@ -5,12 +5,14 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QImage
 
-from bpviz.data.dataset import Dataset
+from bpviz.data.dataset import Dataset, Scaling
 from bpviz.explain.numbers import MINUS
 from bpviz.gui.theme import Theme, rgb, to_image
+from bpviz.nn.arrays import Array
 from bpviz.training.moment import Moment
 
 _LONGEST = 18  # characters of a name
+_ROOMY = 6  # units in a column that can count on two lines each
 
 
 def brief(name: str, longest: int = _LONGEST) -> str:
@@ -25,11 +27,6 @@ def output_names(data: Dataset) -> list[str]:
     return [brief(name) for name in names if data.target_names or not name.startswith(("class ", "y = "))]
 
 
-def is_scaled(data: Dataset, unit: int) -> bool:
-    """A category's 0 or 1 is not."""
-    return bool(data.scaling and (data.scaling.mean[unit], data.scaling.deviation[unit]) != (0, 1))
-
-
 def measured(value: float, deviation: float) -> str:
     """As the file has it, without the rounding error of scaling there and back."""
     value = value if abs(value) > 1e-12 * deviation else 0.0
@@ -39,13 +36,51 @@ def measured(value: float, deviation: float) -> str:
 def input_notes(moment: Moment, unit: int, lines: int) -> list[str]:
     data = moment.data
     names = [brief(name) for name in data.input_names[unit : unit + 1]]
-    if not (data.scaling and is_scaled(data, unit)):
+    if not (data.scaling and data.scaling.changes(unit)):
         return names
     raw = data.scaling.undo(moment.trace.x[:, moment.sample])[unit]
     value = measured(float(raw), float(data.scaling.deviation[unit]))
-    if names and lines < 2:
-        return [f"{brief(names[0], _LONGEST - len(value) - 1)} {value} →"]
-    return [*names, f"from {value}"]
+    return [_one_line(names[0], value)] if names and lines < 2 else [*names, f"from {value}"]
+
+
+def _one_line(name: str, value: str) -> str:
+    return f"{brief(name, _LONGEST + 4 - len(value))} {value} →"
+
+
+def output_notes(moment: Moment, unit: int, lines: int, target: str) -> list[str]:
+    """`target` is the line that says what y is."""
+    data = moment.data
+    names = output_names(data)[unit : unit + 1]
+    if lines < 2:
+        return [f"{names[0]}: {target}" if names and data.y.shape[1] > _ROOMY else target]
+    if not (data.target_scaling and lines > 2):
+        return [*names, target]
+    raw = data.unscaled_targets(moment.trace.y[:, moment.sample])[unit]
+    return [*names, target, f"from {measured(float(raw), float(data.target_scaling.deviation[unit]))}"]
+
+
+def widest_notes(data: Dataset, target: str) -> tuple[list[str], list[str]]:
+    """Texts that the room left of the inputs, and right of the outputs, must hold."""
+    left, names = [brief(name) for name in data.input_names], output_names(data)
+    right = [target, *names, *(f"{name}: {target}" for name in names if len(names) > _ROOMY)]
+    if data.scaling and not data.picture:
+        values = _longest_values(data.x, data.scaling)
+        if len(left) > _ROOMY:
+            left += [_one_line(left[unit], value) for unit, value in values.items()]
+        left += [f"from {value}" for value in values.values()]
+    if data.target_scaling:
+        right += [f"from {value}" for value in _longest_values(data.y, data.target_scaling).values()]
+    return left, right
+
+
+def _longest_values(rows: Array, scaling: Scaling) -> dict[int, str]:
+    """Of each scaled column, among the first rows."""
+    columns = scaling.undo(rows[: 2000 // rows.shape[1] + 1]).T.tolist()
+    return {
+        unit: max((measured(value, deviation) for value in columns[unit]), key=len)
+        for unit, deviation in enumerate(scaling.deviation.tolist())
+        if scaling.changes(unit)
+    }
 
 
 @lru_cache(maxsize=1)

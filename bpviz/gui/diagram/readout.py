@@ -3,6 +3,7 @@
 from bpviz.explain.numbers import show
 from bpviz.explain.optimisers import kept
 from bpviz.gui.diagram.layout import Edge
+from bpviz.gui.diagram.notes import input_notes
 from bpviz.gui.look import Look
 from bpviz.training.moment import Moment
 from bpviz.training.quantity import Name, Quantity
@@ -12,9 +13,8 @@ from bpviz.training.steps import Kind
 def of_unit(moment: Moment, column: int, unit: int, look: Look) -> str:
     if not column:
         data, text = moment.data, _line(moment, look, Quantity(Name.X, 0, unit))
-        notes = list(data.input_names[unit : unit + 1])
-        if data.scaling:
-            notes.append(f"from {show(float(data.scaling.undo(moment.trace.x[:, moment.sample])[unit]))}")
+        names = data.input_names[unit : unit + 1]  # in full
+        notes = [*names, *input_notes(moment, unit, 2)[len(names) :]]
         return f"{text} ({', '.join(notes)})" if notes else text
     return _line(moment, look, *(Quantity(name, column - 1, unit) for name in (Name.A, Name.Z, Name.DELTA)))
 

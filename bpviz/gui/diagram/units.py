@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QTransform
 
 from bpviz.data.dataset import Dataset
@@ -14,6 +14,7 @@ from bpviz.gui.card.typeset import typeset
 from bpviz.gui.diagram.captions import Captions
 from bpviz.gui.diagram.layout import Column, Form, Layout, Metrics
 from bpviz.gui.diagram.miniatures import Miniatures
+from bpviz.gui.diagram.notes import input_notes, output_notes, sample_image, widest_notes
 from bpviz.gui.diagram.places import Place, Unit, number_at
 from bpviz.gui.look import Look, figure_font, text_font, text_width
 from bpviz.gui.painting import CENTRE, LEFT, RIGHT, draw_pill, draw_text, pen
@@ -42,23 +43,19 @@ def metrics_for(network: Network, data: Dataset, look: Look, corner: tuple[float
             return number[:-1]
         return max((show(value, look.digits, narrow=True) for value in values.ravel().tolist()), key=len)
 
-    left = [*data.input_names, f"from {number[1:-1]}"] if data.scaling else data.input_names
     target = plain(Notation(network).y(network.outputs - 1))
-    right = [f"{target} = {longest(np.unique(data.y))}", *_output_names(data)]
+    left, right = widest_notes(data, f"{target} = {longest(np.unique(data.y))}")
     return Metrics(
         em=em,
         value_width=text_width(value_font, number[:-1]) + (0.6 if look.digits < 6 else 1.2) * em,
         input_width=text_width(value_font, longest(data.x)) + 0.6 * em,
         tag_width=text_width(bold, f"δ {number}") + 0.5 * em,
-        left_notes=max((text_width(small, text) + 0.4 * em for text in left), default=0.0),
+        left_notes=max(
+            (text_width(small, text) + 0.4 * em for text in left), default=6.0 * em * bool(data.picture)
+        ),
         right_notes=max(text_width(small, text) for text in right) + 0.7 * em,
         corner=corner,
     )
-
-
-def _output_names(data: Dataset) -> list[str]:
-    """Of classes that have both an output and a name of their own."""
-    return [name for name in data.classes if data.y.shape[1] > 1 and not name.startswith("class ")]
 
 
 class UnitPainter:
@@ -77,13 +74,16 @@ class UnitPainter:
     def paint(self, visible: QRectF, hovered: Place | None) -> None:
         for index, column in enumerate(self._layout.columns):
             in_sight = abs(column.ys - visible.center().y()) < visible.height() / 2 + column.slot
+            has_notes = column.slot >= self._look.em
             for unit in np.flatnonzero(in_sight).tolist():
                 lit = (index, unit) in self._active or (index, unit) == hovered
                 (self._dot if column.form is Form.DOT else self._unit)(index, column, unit, lit)
-                if column.form is not Form.DOT:
-                    if index:
-                        self._tags(index - 1, column, unit)
+                if index and column.form is not Form.DOT:
+                    self._tags(index - 1, column, unit)
+                if has_notes:
                     self._notes(index, column, unit)
+            if index == 0 and self._moment.data.picture and self._layout.metrics.left_notes and not has_notes:
+                self._picture(visible)
             if box := column.constant:
                 draw_pill(self._painter, box, pen(self._theme.muted, 1.2), self._theme.card, box.width() / 5)
                 draw_text(self._painter, box, "1", text_font(self._look.em, True), self._theme.muted)
@@ -179,24 +179,34 @@ class UnitPainter:
         return f"{self._notation.letter(name)} {shown}"
 
     def _notes(self, index: int, column: Column, unit: int) -> None:
-        moment, data, em = self._moment, self._moment.data, self._look.em
-        lines: list[str] = []
+        moment, em = self._moment, self._look.em
+        lines, target, room = list[str](), "", int(column.slot / (1.25 * em))
         if index == 0 and self._layout.metrics.left_notes:
-            lines += data.input_names[unit : unit + 1]
-            if data.scaling:
-                lines.append(f"from {show(float(data.scaling.undo(moment.trace.x[:, moment.sample])[unit]))}")
-            width = self._layout.metrics.left_notes
+            lines, width = input_notes(moment, unit, room), self._layout.metrics.left_notes
             x, align = column.body(unit).left() - 0.4 * em - width, RIGHT
         elif index == moment.network.depth:
-            lines += _output_names(data)[unit : unit + 1]
-            target = show(float(moment.trace.y[unit, moment.sample]), self._look.digits, narrow=True)
-            lines.append(f"{plain(self._notation.y(unit))} = {target}")
+            value = show(float(moment.trace.y[unit, moment.sample]), self._look.digits, narrow=True)
+            target = f"{plain(self._notation.y(unit))} = {value}"
+            lines = output_notes(moment, unit, room, target)
             x, width, align = self._right_of(column), self._layout.metrics.right_notes - 0.5 * em, LEFT
-        lines = lines[-max(int(column.slot / (1.25 * em)), 1) :]
+        height = min(1.2 * em, column.slot)
         for number, text in enumerate(lines):
-            box = QRectF(x, column.ys[unit] + (number - len(lines) / 2) * 1.2 * em, width, 1.2 * em)
-            target_line = Quantity(Name.Y, index - 1, unit) if index and number == len(lines) - 1 else None
+            box = QRectF(x, column.ys[unit] + (number - len(lines) / 2) * height, width, height)
+            target_line = Quantity(Name.Y, index - 1, unit) if index and text.endswith(target) else None
             self._write(box, text, self._theme.ink if target_line else self._theme.muted, align, target_line)
+
+    def _picture(self, visible: QRectF) -> None:
+        """The sample, where there is no room for each input's own note."""
+        image, em = sample_image(self._moment, self._theme), self._look.em
+        box = QRectF(image.rect())
+        room = QSizeF(self._layout.metrics.left_notes - 0.4 * em, visible.height() / 2)
+        box.setSize(box.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
+        box.moveCenter(QPointF(0.6 * em + room.width() / 2, visible.center().y()))
+        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        self._painter.drawImage(box, image)
+        self._painter.setPen(pen(self._theme.faint))
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._painter.drawRect(box)
 
     def _error(self) -> None:
         colour = self._theme.accent if self._moment.step.kind is Kind.ERROR else self._theme.ink

@@ -3,10 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import Signal
+
 from bpviz.data.builtin import BUILTINS, Recipe
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
 from bpviz.gui.look import Look
+from bpviz.gui.panels.controls import button, set_tip
 from bpviz.gui.panels.section import Section, parse_amount, parse_whole
 from bpviz.workspace import edits
 from bpviz.workspace.workspace import Workspace
@@ -43,10 +46,14 @@ _NAMES = list(BUILTINS)
 
 
 class DataSection(Section):
+    columns_wanted = Signal()
+
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__("Data", workspace, look)
         self.set = self.add_choice("Set", "A built-in data set", _NAMES, self._choose)
-        self.set.setPlaceholderText("own rows")
+        self.columns = button("Columns…", self.columns_wanted.emit)
+        set_tip(self.columns, "See how the table is read, and choose its inputs and its target.")
+        self.add_widget(self.columns)
         self.samples = self.add_number(
             "Samples",
             "Training and validation rows together.",
@@ -65,22 +72,31 @@ class DataSection(Section):
             self._type_share,
             lambda value, gesture: self._change("validation share", gesture, validation=value),
         )
+        self.standardise = self.add_switch(
+            "Standardise",
+            "Shift and scale measurements to the training rows' mean 0 and deviation 1.",
+            lambda on: self._change("scaling", standardise=on),
+        )
         self.begin_more()
+        self.more_button.clicked.connect(self.refresh)
         self.seed = self.add_field(
             "Seed",
             "Another seed gives other noise and another split.",
             lambda text: self._change("data seed", seed=parse_whole(text, 0)),
         )
-        self.standardise = self.add_switch(
-            "Standardise",
-            "Shift and scale each input to the training rows' mean 0 and deviation 1.",
-            lambda on: self._change("scaling", standardise=on),
-        )
 
     def refresh(self) -> None:
         data, recipe = self.workspace.project.data, self.workspace.project.recipe
+        table = self.workspace.project.table
+        source = recipe or table
         for name, setting in self.settings.items():
-            setting.forbid(None if recipe or name == "Set" else _OWN_ROWS)
+            setting.forbid(None if source or name == "Set" else _OWN_ROWS)
+        for setting in (self.samples, self.noise):
+            setting.setVisible(table is None)
+        self.columns.setVisible(table is not None)
+        is_measured = bool(table or data.scaling or (recipe and BUILTINS[recipe.name].measured))
+        self.settings["Standardise"].setVisible(is_measured or not self._more.isHidden())
+        self.set.setPlaceholderText("table" if table else "own rows")
         self.set.setCurrentIndex(_NAMES.index(recipe.name) if recipe else -1)
         rows = data.rows + len(data.x_validation)
         most = BUILTINS[recipe.name].max_samples if recipe else rows
@@ -90,10 +106,10 @@ class DataSection(Section):
             self.settings["Noise"].forbid("Measured data takes no noise.")
         noise = recipe.noise if recipe else 0.0
         self.noise.show_value(show_setting(noise) if noisy else "–", noise, _NOISES)
-        share = recipe.validation if recipe else round(len(data.x_validation) / rows, 2)
+        share = source.validation if source else round(len(data.x_validation) / rows, 2)
         self.share.show_value(f"{100 * share:.3g} %", share, _SHARES)
-        self.seed.show_value(str(recipe.seed) if recipe else "–")
-        self.standardise.setChecked(data.scaling is not None)
+        self.seed.show_value(str(source.seed) if source else "–")
+        self.standardise.setChecked(source.standardise if source else data.scaling is not None)
 
     def _choose(self, index: int) -> None:
         old, recipe = self.workspace.project.recipe, Recipe.usual(_NAMES[index])
@@ -118,3 +134,5 @@ class DataSection(Section):
         old = self.workspace.project.recipe
         if old and (new := replace(old, **values)) != old:
             self.workspace.begin_again(label, lambda project: edits.with_recipe(project, new), gesture)
+        elif (table := self.workspace.project.table) and (changed := replace(table, **values)) != table:
+            self.workspace.begin_again(label, lambda project: edits.with_table(project, changed), gesture)

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QVBoxLayout
 
 from bpviz.explain.markup import plain
 from bpviz.explain.numbers import show
+from bpviz.gui.diagram.notes import brief, output_names
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice
 from bpviz.gui.panels.pane import Page
@@ -103,7 +105,8 @@ class FitPlot(Page):
 
     def _output_names(self, moment: Moment) -> list[str]:
         network, notation = moment.network, self._look.notation(moment.network)
-        return [plain(notation.z(network.depth - 1, k)) for k in range(network.outputs)]
+        symbols = [plain(notation.z(network.depth - 1, k)) for k in range(network.outputs)]
+        return output_names(moment.data) or symbols
 
     def _offer_choices(self, moment: Moment) -> None:
         network, data = moment.network, moment.data
@@ -132,10 +135,17 @@ class FitPlot(Page):
         )
         lines = [[*entries, Entry("this sample", theme.accent, "ring")]]
         if shaded and isinstance(self.fit, SurfaceFit):
-            ends = (-self.fit.reach, self.fit.reach)
+            ends, output = np.array([-self.fit.reach, self.fit.reach]), self.fit.output
+            values = data.unscaled_targets(np.outer(ends, np.ones(network.outputs)))[:, output].tolist()
+            digits, name = (3, output_names(data)[output]) if data.target_names else (2, "shade")
+            dots = map(Entry, (show(value, digits) for value in values), map(theme.sign, ends), ["dot"] * 2)
+            lines.append([Entry(name, theme.muted), *dots])
+        if kind is SurfaceFit and data.classes and (data.target_names or output_names(data)):
             lines.append(
-                [Entry("shade", theme.muted), *(Entry(show(end, 2), theme.sign(end), "dot") for end in ends)]
+                [Entry(brief(name), theme.of_class(k), "dot") for k, name in enumerate(data.classes)]
             )
+        if kind is CurveFit and data.target_names and network.outputs == 1 and data.classes:
+            lines.append([Entry(f"{k}: {brief(name)}", theme.muted) for k, name in enumerate(data.classes)])
         if kind is CurveFit and network.outputs > 1:
             names = self._output_names(moment)
             lines.append(

@@ -1,5 +1,6 @@
 """The three plotted kinds of fit. Each is built for one network and data set, and shows any weights."""
 
+import html
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from bpviz.data.dataset import Dataset
+from bpviz.gui.diagram.notes import brief
 from bpviz.gui.grid import extent, input_extents, input_grid
 from bpviz.gui.look import Look
 from bpviz.gui.painting import translucent
@@ -71,7 +73,15 @@ class Fit:
         return found
 
     def in_units(self, x: Array) -> Array:
-        return self.data.scaling.undo(x) if self.data.scaling else x
+        return self.data.unscaled_inputs(x)
+
+    def predicted(self, theta: Array, x: Array) -> Array:
+        """In the file's units."""
+        return self.data.unscaled_targets(predict(self.network, theta, x))
+
+    def _titles(self, *titles: str) -> None:
+        """An axis takes its title for HTML."""
+        self.plot.clear_to(*(html.escape(brief(title, 30)) for title in titles))
 
     def points(self, colour: str, held_out: bool, symbol: str = "o") -> Any:
         """Training points are filled, and validation points hollow."""
@@ -89,10 +99,11 @@ class Fit:
 class CurveFit(Fit):
     def build(self) -> None:
         theme, data, width = self.look.theme, self.data, 0.19 * self.look.em
-        self.plot.clear_to("x", "")
+        self._titles(*(data.input_names or ["x"]), *data.target_names[: self.network.outputs == 1])
         self._grid, _ = input_grid(self.network, input_extents(data), 160)
         self._x = self.in_units(self._grid)[:, 0]
-        self.ranges = ((self._x[0], self._x[-1]), extent(np.concatenate([data.y, data.y_validation]), 0.15))
+        targets = data.unscaled_targets(np.concatenate([data.y, data.y_validation]))
+        self.ranges = ((self._x[0], self._x[-1]), extent(targets, 0.15))
         self._outputs = range(min(self.network.outputs, len(theme.classes)))
         colours = [theme.ink] if self.network.outputs == 1 else [self.colour_of(k) for k in self._outputs]
         self.curves = [self.plot.add_curve(cosmetic(colour, width), 3) for colour in colours]
@@ -101,29 +112,26 @@ class CurveFit(Fit):
             for k in self._outputs:
                 symbol = SYMBOLS[k] if self.network.outputs > 1 else "o"
                 self.points(self.colour_of(k), bool(held_out), symbol).setData(
-                    self.in_units(x)[:, 0], y[:, k]
+                    self.in_units(x)[:, 0], data.unscaled_targets(y)[:, k]
                 )
 
     def show_weights(self, theta: Array, before: Array | None) -> None:
         for items, weights in ((self.curves, theta), (self.faint, before)):
-            lines = (
-                None
-                if weights is None
-                else within(predict(self.network, weights, self._grid), self.ranges[1])
-            )
+            lines = None if weights is None else within(self.predicted(weights, self._grid), self.ranges[1])
             for k, item in enumerate(items):
                 item.setVisible(lines is not None)
                 if lines is not None:
                     item.setData(self._x, lines[:, k])
 
     def places(self, x: Array, y: Array, theta: Array) -> Array:
+        y = self.data.unscaled_targets(y)
         return np.stack(np.broadcast_arrays(self.in_units(x), y[:, : len(self._outputs)]), axis=-1)
 
 
 class SurfaceFit(Fit):
     def build(self) -> None:
         data, theme = self.data, self.look.theme
-        self.plot.clear_to(*(data.input_names or ("x₁", "x₂")))
+        self._titles(*(data.input_names or ("x₁", "x₂")))
         extents = input_extents(data)
         self._grid, self._side = input_grid(self.network, extents, 96)
         (left, bottom), (right, top) = self.in_units(np.array(extents).T).tolist()
@@ -192,8 +200,10 @@ class _SmoothImage(pg.ImageItem):  # type: ignore[misc]
 class PredictedFit(Fit):
     def build(self) -> None:
         theme, data = self.look.theme, self.data
-        self.plot.clear_to("target y", "predicted ŷ")
-        span = extent(np.concatenate([data.y, data.y_validation])[:, self.output], 0.15)
+        name = data.target_names[self.output] if data.target_names else ""
+        self._titles(name or "target y", "predicted" if name else "predicted ŷ")
+        targets = data.unscaled_targets(np.concatenate([data.y, data.y_validation]))
+        span = extent(targets[:, self.output], 0.15)
         self.ranges = (span, span)
         self.plot.add_curve(cosmetic(theme.faint, 1, Qt.PenStyle.DashLine)).setData(
             np.array(span), np.array(span)
@@ -202,8 +212,8 @@ class PredictedFit(Fit):
         self.clouds = [self.points(theme.positive, held_out) for held_out in (False, True)]
 
     def places(self, x: Array, y: Array, theta: Array) -> Array:
-        predicted = within(predict(self.network, theta, x)[:, self.output], self.ranges[1])
-        return np.column_stack([y[:, self.output], predicted])[:, None]
+        predicted = within(self.predicted(theta, x)[:, self.output], self.ranges[1])
+        return np.column_stack([self.data.unscaled_targets(y)[:, self.output], predicted])[:, None]
 
     def _place(self, item: Any, theta: Array, x: Array, y: Array) -> None:
         item.setData(*self.places(x, y, theta)[:, 0].T)
