@@ -32,7 +32,8 @@ def test_unsaved_work_survives_a_kill(launch, tmp_path):
         desktop.wait_for("the copy taken over", lambda: not left.exists())
         desktop.answer("bpviz$", "ctrl+s")
         desktop.answer("Save the project", "ctrl+a")
-        desktop.xdotool("type", f"{saved}\n")
+        desktop.xdotool("type", saved)
+        desktop.xdotool("key", "Return")
         desktop.wait_for("the file", saved.exists)
         desktop.wait_for("the copy gone", lambda: not copies())
     assert read_project(saved).standing.position == twin.position

@@ -22,6 +22,7 @@ class RecoveryDialog(QDialog):
         buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
         self.recover = buttons.addButton("Recover", role.AcceptRole)
         self.discard = buttons.addButton("Discard", role.DestructiveRole)
+        configure(self.recover, default=True, objectName="primary")
         buttons.addButton("Later", role.RejectRole)
         buttons.accepted.connect(self._recover_chosen)
         buttons.rejected.connect(self.reject)
