@@ -18,6 +18,7 @@ COMMANDS = {
     "train": "train, and report the errors and the weights",
     "gradcheck": "compare backpropagation's gradient with numerical differences",
     "check": "find the first wrong number in your own backpropagation, and name the mistake",
+    "sweep": "train a range of M and λ, and choose by the validation error",
     "data": "say how a table is read",
 }
 _PROJECT = "a .bpviz file, a table, or the name of an example such as course, mazur, xor or iris"
@@ -83,7 +84,9 @@ def _window_parser() -> ArgumentParser:
 
 def _command_parser(name: str) -> ArgumentParser:
     parser = ArgumentParser(
-        prog=f"bpviz {name}", description=f"{COMMANDS[name].capitalize()}.", allow_abbrev=False
+        prog=f"bpviz {name}",
+        description=f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.",
+        allow_abbrev=False,
     )
     if name == "data":
         parser.add_argument("project", metavar="TABLE", help="CSV, TSV, text in columns, or .xlsx")
@@ -103,6 +106,8 @@ def _command_parser(name: str) -> ArgumentParser:
         parser.add_argument("-o", "--output", metavar="OUT.bpviz", type=Path, help="save the result")
     if name == "check":
         _add_check_arguments(parser)
+    if name == "sweep":
+        _add_sweep_options(parser)
     if name == "gradcheck":
         parser.add_argument(
             "--epsilon",
@@ -148,6 +153,17 @@ def _seconds(text: str) -> float:
     if not 0 < seconds <= 86_400:
         raise ArgumentTypeError(f"must be a number of seconds above 0 and at most a day, not {text!r}")
     return seconds
+
+
+def _add_sweep_options(parser: ArgumentParser) -> None:
+    own = "(default: the project's own)"
+    add = parser.add_argument
+    add("--hidden", metavar="1,2,4", help=f"widths M, each for every hidden layer; 1-10 is a range {own}")
+    add("--lambda", dest="decays", metavar="0,0.01", help=f"weight decays λ {own}")
+    add("--seeds", metavar="N", type=_epochs, default=5, help="runs of each combination (default: 5)")
+    add("--epochs", metavar="N", type=_epochs, default=1000, help="of each run (default: 1000)")
+    add("-o", "--output", metavar="OUT.bpviz", type=Path, help="save the best run, with all the results")
+    add("--csv", metavar="OUT.csv", type=Path, help="write a row for each run")
 
 
 def _epochs(text: str) -> int:

@@ -22,6 +22,11 @@ EXAMPLES = (
     "moons",
     "spirals",
     "overfitting",
+    "too-few-units",
+    "too-many-units",
+    "choose-m",
+    "weight-decay",
+    "early-stopping",
     "iris",
     "digits",
 )

@@ -14,6 +14,7 @@ from bpviz.errors import Refusal
 from bpviz.files.problems import counted, matrix_of, shorten, validate
 from bpviz.files.project import Origin, Project, check_size
 from bpviz.files.saved_data import BuiltinSection, RowsSection, read_rows
+from bpviz.files.saved_experiments import read_experiments
 from bpviz.files.saved_run import with_run
 from bpviz.files.schema import FORMAT_VERSION, MAX_TITLE, NetworkSection, ProjectFile
 from bpviz.files.tables.sections import FileSection, read_file_section, read_table_section
@@ -115,6 +116,7 @@ def _project(file: ProjectFile, source: RowsSection | Recipe | TableRecipe) -> P
         view=file.view,
         breakpoints=read_breakpoints(file.breakpoints, network, data),
     )
+    project = replace(project, experiments=read_experiments(project, file.sweep, file.pinned))
     if file.run:
         project.check()
         return with_run(project, file.run, has_weights=section.weights is not None)

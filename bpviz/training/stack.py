@@ -5,6 +5,7 @@ and out, and are given no gradient, so they change nothing.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,9 +35,10 @@ class Stack:
         self._places = [places[trial.cell.widths] for trial in trials]
         self._theta = theta = np.zeros((len(trials), network.parameters))
         used = np.zeros_like(theta)
+        drawn = cache(lambda widths, seed: draw_weights(design.network_with(widths), design.init, seed))
         for model, (cell, seed) in enumerate(trials):
             own = self._places[model]
-            theta[model, own] = draw_weights(design.network_with(cell.widths), design.init, seed)
+            theta[model, own] = drawn(cell.widths, seed)
             used[model, own] = 1.0
         self._used = used if len(widths) > 1 else None
 

@@ -13,7 +13,7 @@ from bpviz.training.sweep import Design, Outcome, Sweep, Trial, Widths
 
 PART_BYTES = 32_000_000
 _REPORT_SECONDS = 0.1
-_CALLS = 2000  # what a layer's NumPy calls cost in an update, in values of a unit computed
+_CALLS = 1000  # what an update's NumPy calls cost, in values of a unit computed
 
 
 class Report(NamedTuple):

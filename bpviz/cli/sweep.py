@@ -1,0 +1,83 @@
+"""`bpviz sweep`: trains every combination of M, λ and seed, and reports which did best."""
+
+import math
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from bpviz.cli.arguments import project_of
+from bpviz.cli.output import print_json
+from bpviz.cli.progress import progress_bar
+from bpviz.cli.report import aligned
+from bpviz.errors import Refusal
+from bpviz.explain.numbers import show, show_setting
+from bpviz.explain.sweeps import cell_name, parse_decays, parse_widths, show_widths
+from bpviz.files.atomic import check_writable
+from bpviz.files.project import Project
+from bpviz.files.spreadsheet import write_csv
+from bpviz.files.sweeping import design_for, setup_of, sweep_result, sweep_rows, with_best_run, with_sweep
+from bpviz.files.writing import check_destination, write_project
+from bpviz.training.sweep import Plan, Sweep
+from bpviz.training.sweeper import run_sweep
+
+Value = TypeVar("Value")
+
+
+def run(arguments: Namespace) -> int:
+    hidden = _values("--hidden", arguments.hidden, parse_widths)
+    decays = _values("--lambda", arguments.decays, parse_decays)
+    if arguments.output:
+        check_destination(arguments.output)
+    project = project_of(arguments)
+    if arguments.csv:
+        check_writable(arguments.csv)
+        if arguments.csv.resolve() in {path.resolve() for path in _kept_files(arguments)}:
+            raise Refusal(f"{arguments.csv}: not written: it is also the project, or -o")
+    setup = setup_of(project)
+    try:
+        design = design_for(setup, Plan(hidden, decays, arguments.seeds, arguments.epochs))
+    except Refusal as refusal:
+        raise Refusal(f"{arguments.project}: {refusal}") from None
+    with progress_bar(100, "Sweep") as progress:
+        sweep = run_sweep(design, setup.data, progress and (lambda share: progress(int(100 * share))))
+    if arguments.output and sweep.best:
+        write_project(with_best_run(with_sweep(project, setup, sweep)), arguments.output)
+    if arguments.csv:
+        write_csv(arguments.csv, sweep_rows(sweep))
+    if arguments.json:
+        print_json(sweep_result(sweep))
+    else:
+        print(*_report(project, sweep), sep="\n")
+        if arguments.output:
+            print(f"Its best run is saved as {arguments.output}" if sweep.best else "Nothing was saved.")
+    return int(sweep.best is None)
+
+
+def _kept_files(arguments: Namespace) -> list[Path]:
+    return [Path(arguments.project), *filter(None, [arguments.output])]
+
+
+def _values(option: str, text: str | None, parse: Callable[[str], tuple[Value, ...]]) -> tuple[Value, ...]:
+    try:
+        return () if text is None else parse(text)
+    except Refusal as refusal:
+        raise Refusal(f"{option}: {refusal}") from None
+
+
+def _report(project: Project, sweep: Sweep) -> Iterator[str]:
+    design, digits = sweep.design, project.digits or 4
+    yield project.title
+    yield f"Runs: {len(design.trials):,}. Epochs: {design.epochs:,}. Each error is the median over the seeds."
+    yield ""
+    rows = [["M", "λ", "training error", "validation error", "lowest", "highest", "diverged", ""]]
+    for cell, medians in sweep.medians.items():
+        runs = [outcome for _, outcome in sweep.runs_of(cell)]
+        sound = [outcome.validation_error for outcome in runs if not outcome.diverged]
+        errors = (*medians, min(sound, default=math.inf), max(sound, default=math.inf))
+        numbers = [show(error, digits) if math.isfinite(error) else "–" for error in errors]
+        ending = [str(len(runs) - len(sound)), "best" * (cell == sweep.best)]
+        rows.append([show_widths(cell.widths), show_setting(cell.decay), *numbers, *ending])
+    yield from aligned(rows)
+    yield ""
+    yield f"Best: {cell_name(sweep.best)}." if sweep.best else "Every run diverged. Try a smaller α."
