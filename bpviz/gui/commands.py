@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bpviz.files.examples import EXAMPLES, example_title
-from bpviz.gui import arrangement, dialogs
+from bpviz.gui import arrangement, checking, dialogs
 from bpviz.gui.command import Command, options, unless
 from bpviz.gui.copying import copy_step
 from bpviz.gui.diagram.canvas import PICKS
@@ -25,7 +25,13 @@ if TYPE_CHECKING:
 
 
 def command_table(window: "Window") -> list[Command]:
-    return [*_file_and_edit(window), *_run(window), *_view(window), *_help(window)]
+    return [
+        *_file_and_edit(window),
+        *_run(window),
+        *checking.commands(window),
+        *_view(window),
+        *_help(window),
+    ]
 
 
 def _file_and_edit(window: "Window") -> list[Command]:

@@ -12,6 +12,7 @@ from bpviz.errors import Refusal
 from bpviz.files.examples import read_example
 from bpviz.files.project import Project
 from bpviz.files.reading import read_project
+from bpviz.gui import checking
 from bpviz.gui.arrangement import Arrangement
 from bpviz.gui.breakpoints.page import BreakpointList
 from bpviz.gui.card.formula_card import FormulaCard
@@ -64,14 +65,24 @@ class Window(QMainWindow):
                 look,
                 {"Fit": self.fit_plot, "Weights": self.weights_map},
                 self._later(
-                    {"Samples": SampleTable, "Algorithm": AlgorithmPage, "Gradient check": GradientCheck}
+                    {
+                        "Samples": SampleTable,
+                        "Algorithm": AlgorithmPage,
+                        "Gradient check": GradientCheck,
+                        checking.CHECK: checking.check_page(self),
+                    }
                 ),
             ),
             Pane(
                 look,
                 {"Error": self.error_plot, "Accuracy": self.accuracy_plot},
                 self._later(
-                    {"Watch": WatchPlot, "Gradient sizes": GradientSizes, "Breakpoints": BreakpointList}
+                    {
+                        "Watch": WatchPlot,
+                        "Gradient sizes": GradientSizes,
+                        "Breakpoints": BreakpointList,
+                        checking.MISTAKE: checking.mistake_page,
+                    }
                 ),
             ),
         )
