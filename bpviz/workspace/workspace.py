@@ -267,6 +267,7 @@ class Workspace(Playhead):
             f"Gradients are summed, so this batch makes a step up to {after / before:.3g} times as large.",
             offer=f"Scale α to {show_setting(alpha)}",
             accept=lambda: self.change_rule("α", alpha=alpha),
+            holds=lambda: self.settings == new,
         )
 
     def _divergence_notice(self, reason: str) -> Notice:
@@ -276,5 +277,11 @@ class Workspace(Playhead):
             rule = replace(project.settings.rule, alpha=alpha)
             return replace(project, settings=replace(project.settings, rule=rule))
 
-        offer = f"Restart with α = {show_setting(alpha)}"
-        return Notice(reason, True, offer, lambda: self.begin_again("restart", calmer))
+        run = self.run
+        return Notice(
+            reason,
+            is_problem=True,
+            offer=f"Restart with α = {show_setting(alpha)}",
+            accept=lambda: self.begin_again("restart", calmer),
+            holds=lambda: self.run is run and not self.training,  # the user steps around to see why
+        )

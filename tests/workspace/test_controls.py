@@ -11,6 +11,7 @@ from bpviz.training.steps import Grain, Kind
 from bpviz.workspace import edits
 from bpviz.workspace.annotations import Mark, marks_of
 from bpviz.workspace.pace import PACES, Metronome, Pace
+from bpviz.workspace.timeline import end_of
 from bpviz.workspace.workspace import Workspace, new_gesture
 from tests.workspace.legwork import arrive, begin_leg, bits, open_sine, tick, train_to
 
@@ -294,3 +295,26 @@ def test_the_metronome_keeps_its_pace_and_does_not_catch_up():
     metronome, pace = Metronome(), Pace("epoch", 50)
     assert sum(metronome.take(pace, 0.008) for _ in range(1250)) == pytest.approx(500, abs=1)
     assert metronome.take(pace, 60) < 10
+
+
+def test_the_offer_to_scale_outlasts_steps_but_not_an_undo():
+    workspace = paused_at(2)
+    set_batch(workspace, 4)
+    workspace.step()
+    assert workspace.notice.offer.startswith("Scale α")
+    workspace.undo()
+    assert workspace.notice is None
+
+
+def test_the_reason_for_a_divergence_stays_while_the_user_looks_around():
+    workspace = open_sine(alpha=5)
+    workspace.toggle_training()
+    while workspace.training:
+        tick(workspace)
+    stop, reason = workspace.position, workspace.notice.text
+    assert end_of(workspace.run) == stop
+    for move in (workspace.step, workspace.step_back, workspace.step_back, lambda: workspace.go(Position())):
+        move()
+        assert workspace.notice.text == reason
+    workspace.restart()
+    assert workspace.notice is None

@@ -31,7 +31,7 @@ class GradientSizes(OverTime):
         look, network = self._look, self._workspace.run.network
         if self._built != (key := (network, look.key)):
             self._built = key
-            names = ["out", *map(str, range(network.depth - 1, 0, -1))]
+            names = ["output", *(f"layer {number}" for number in range(network.depth - 1, 0, -1))]
             self.show_curves([Curve(style, words=name) for style, name in enumerate(names)])
             self.key.setViewportMargins(0, round(0.4 * look.em), 0, 0)
             self.key.setFixedWidth(max(line.sizeHint().width() for line in self.key.lines))
@@ -51,9 +51,9 @@ class GradientSizes(OverTime):
         if rows < run.data.rows:
             samples = f"{rows:,} of {run.data.rows:,} samples"
         return [
-            [Entry(f"root mean square of {gradient} over the weights", muted)],
-            [Entry(f"into a layer and {samples}", muted)],
-            [moment._replace(text=f"by layer, at {moment.text}")],
+            [Entry(f"size of {gradient} in each layer: root mean", muted)],
+            [Entry(f"square over {samples}", muted)],
+            [moment._replace(text=f"at {moment.text}")],
         ]
 
 

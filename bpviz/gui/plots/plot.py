@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QFrame
 
 from bpviz.explain.numbers import MINUS
 from bpviz.gui.look import Look, figure_font, text_font, text_width
-from bpviz.gui.painting import nice_step, pen
+from bpviz.gui.painting import as_html, nice_step, pen
 
 Range = tuple[float, float]
 
@@ -112,7 +112,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(tickFont=font, tickTextOffset=4, hideOverlappingLabels=False, tickAlpha=255)
             axis.setPen(theme.border)
             axis.setTextPen(theme.muted)
-            axis.setLabel(title or None)
+            axis.setLabel(as_html(title) if title else None)
             axis.label.setFont(text_font(look.small))
         self.bottom_axis.setHeight((2.6 if x_title else 1.5) * look.em)
         self.left_axis.setWidth(text_width(font, "0.000") + 6 + 1.1 * look.em * bool(y_title))

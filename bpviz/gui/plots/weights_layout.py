@@ -39,7 +39,7 @@ def arrange(network: Network, width: float, height: float, em: int, at_work: int
     places, top = [], 0.0
     for layer, (above, under) in enumerate(extras):
         inside = width - 2 * _MARGIN - gap
-        side = min(max(inside / (max(network.sizes[:-1]) + 2), 3.9 * em), inside / 3)
+        side = min(max(inside / (max(network.sizes[:-1]) + 2), 4.3 * em), inside / 3)
         tall = min(free * shares[layer] / sum(shares), 2.4 * em * rows[layer])
         matrix = QRectF(_MARGIN, top + above, inside - side, tall)
         places.append(
