@@ -1,0 +1,1 @@
+"""The pages on generalisation: regularisation, early stopping, the likelihood and the error surface."""
