@@ -20,6 +20,7 @@ Work = Generator[None, None, Result]
 
 # Either bound keeps a block's pass to about a millisecond.
 _BLOCK_PRODUCTS, _BLOCK_UNIT_VALUES = 4_000_000, 30_000
+_FEWEST_ROWS = 16  # copying a set of weights costs about as much as passing this many rows through it
 _NO_DECAY = Rule()
 
 
@@ -30,11 +31,13 @@ def penalised(network: Network, rule: Rule) -> NDArray[np.bool_]:
 
 def penalty(rule: Rule, counted: Array) -> float:
     """(λ/2) θᵀθ, or λ Σ|θ|, of the parameters that it counts."""
-    if not rule.decay:
-        return 0.0
+    return float(_penalties(rule, counted)) if rule.decay else 0.0
+
+
+def _penalties(rule: Rule, counted: Array) -> Array:
     with np.errstate(all="ignore"):
-        size = np.abs(counted).sum() if rule.penalty == "l1" else 0.5 * (counted @ counted)
-        return rule.decay * float(size)
+        size = np.abs(counted).sum(axis=-1) if rule.penalty == "l1" else 0.5 * np.vecdot(counted, counted)
+        return np.asarray(rule.decay * size)
 
 
 class Reading(NamedTuple):
@@ -80,6 +83,26 @@ class Objective:
         if self._rule.reduction == "mean":
             total /= len(self._x)
         return total + penalty(self._rule, theta[self._penalised]) if self._rule.decay else total
+
+    @property
+    def at_once(self) -> int:
+        """How many sets of weights make one short piece of work for `values_at`."""
+        return max(self._block_rows // max(len(self._x), _FEWEST_ROWS), 1)
+
+    def values_at(self, thetas: Array) -> Work[Array]:
+        """Ẽ at each row of `thetas`."""
+        if len(thetas) == 1:
+            return np.array([(yield from self.value_at(thetas[0]))])
+        work, rule = Pass(self.network, thetas, len(self._x)), self._rule
+        with np.errstate(all="ignore"):
+            work.forward(with_one(self._x).T)
+            values: Array = work.error_terms(self._y.T).sum(axis=(1, 2))
+            if rule.reduction == "mean":
+                values /= len(self._x)
+            if rule.decay:
+                values += _penalties(rule, thetas[:, self._penalised])
+        yield
+        return values
 
     def predictions(self) -> Work[Array]:
         """ŷ, a row for each row of x."""

@@ -1,4 +1,4 @@
-"""The objective over one or two weights, with all the others held still."""
+"""The objective over two weights, with all the others held still."""
 
 import math
 from typing import NamedTuple
@@ -6,6 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bpviz.nn.arrays import Array
+from bpviz.nn.gradcheck import index_of, trained_indices
+from bpviz.nn.likelihood import DISTRIBUTIONS
+from bpviz.nn.network import Network
 from bpviz.nn.objective import Objective, Work
 from bpviz.nn.study import Study
 
@@ -33,15 +36,18 @@ class Surface(Study):
         self.grid: Grid | None = None
 
     def work(self) -> Work[None]:
-        side, theta = self.side, self._objective.theta.copy()
+        side, objective = self.side, self._objective
         acrosses, ups = (np.linspace(*ends, side) for ends in self.ranges)
         values, done = np.empty((side, side)), np.zeros((side, side), dtype=bool)
         stride, count = (side - 1) // (_COARSEST - 1), 0
         while stride:
-            for row, column in (stride * np.argwhere(~done[::stride, ::stride])).tolist():
-                theta[self.pair[0]], theta[self.pair[1]] = acrosses[column], ups[row]
-                values[row, column] = yield from self._objective.value_at(theta)
-                count += 1
+            missing = stride * np.argwhere(~done[::stride, ::stride])
+            for start in range(0, len(missing), objective.at_once):
+                rows, columns = missing[start : start + objective.at_once].T
+                thetas = np.tile(objective.theta, (len(rows), 1))
+                thetas[:, self.pair[0]], thetas[:, self.pair[1]] = acrosses[columns], ups[rows]
+                values[rows, columns] = yield from objective.values_at(thetas)
+                count += len(rows)
                 self.share = count / values.size
             done[::stride, ::stride] = True
             self.grid = Grid(acrosses[::stride], ups[::stride], values[::stride, ::stride].copy())
@@ -59,6 +65,19 @@ class Slope(Study):
     def work(self) -> Work[None]:
         self.value = yield from self.objective.value_at(self.objective.theta)
         self.gradient = yield from self.objective.gradient()
+
+
+def usual_pair(network: Network) -> Pair | None:
+    """The weights into and out of a hidden unit, which can change sign together; or else the first two."""
+    if network.hidden:
+        return index_of(network, network.depth - 2, 0, 0), index_of(network, network.depth - 1, 0, 0)
+    trained = trained_indices(network)
+    return (int(trained[0]), int(trained[1])) if len(trained) > 1 else None
+
+
+def is_convex(network: Network) -> bool:
+    """Known without looking: a linear model under a matching loss, with either penalty."""
+    return not network.hidden and (network.output, network.loss) in DISTRIBUTIONS
 
 
 def bulges(values: Array) -> bool:

@@ -1,0 +1,88 @@
+"""The error read as a likelihood, in formulas with the present numbers."""
+
+import math
+
+from bpviz.explain.markup import Fraction, Glyphs, Row, Scripts, Style, operator, symbol, upright
+from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import show
+from bpviz.explain.shorthand import written
+from bpviz.explain.templates import Operand, substitute
+from bpviz.nn.likelihood import gaussian_terms
+from bpviz.training.quantity import Name
+
+_EQUALS = operator("=")
+_MINUS_LOG = upright("−ln ℒ")
+
+
+def _over(top: str, bottom: str) -> Row:
+    return (Fraction(written(top), written(bottom)),)
+
+
+def _result(value: float, digits: int) -> Row:
+    return (Glyphs(show(value, digits), Style.RESULT),)
+
+
+def _worked(template: str, result: float, digits: int, **values: float) -> Row:
+    operands = {name: Operand(value=value) for name, value in values.items()}
+    return _EQUALS + substitute(template, operands, result, digits, 3) + _result(result, digits)
+
+
+def best_beta(squares: float, count: int, beta: float, digits: int) -> list[Row]:
+    """β_ML and its σ. `count` is mK."""
+    name = symbol("β", "ML")
+    return [
+        name + written(" = mK/S") + _worked("count/squares", beta, digits, count=count, squares=squares),
+        symbol("σ", "ML") + written(" = 1/√") + name + _EQUALS + _result(beta**-0.5, digits),
+    ]
+
+
+def gaussian(beta: float, squares: float, count: int, digits: int) -> list[Row]:
+    """−ln 𝓛, and under it its three terms."""
+    terms, half = gaussian_terms(beta, squares, count), _over("mK", "2")
+    rule = _over("β", "2") + written("S − ") + half + written("ln β + ") + half + written("ln 2π")
+    return [
+        _MINUS_LOG + _EQUALS + rule,
+        _worked("misfit - precision + constant", terms.total, digits, **terms._asdict()),
+    ]
+
+
+def whole_set(notation: Notation, error: float, digits: int) -> Row:
+    return _MINUS_LOG + written(" = ∑ ") + notation.error() + _EQUALS + _result(error, digits)
+
+
+def one_sample(notation: Notation, error: float, digits: int) -> list[Row]:
+    """The probability of a sample's target, and the error that is its negative logarithm."""
+    if notation.network.output == "softmax":
+        rule: Row = (*written("∏_k "), Scripts(symbol("ŷ", "k"), sup="𝑦ₖ"))
+    else:
+        rule = (*symbol("ŷ", "", "𝑦"), Scripts(written("(1 − ŷ)"), sup="1−𝑦"))
+        if notation.network.outputs > 1:
+            rule = written("∏ ") + rule
+    return [
+        written("p(y|x) = ") + rule + _EQUALS + _result(math.exp(-error), digits),
+        notation.error() + written(" = −ln p(y|x) = ") + _result(error, digits),
+    ]
+
+
+def why_delta(notation: Notation, unit: int, prediction: float, target: float, digits: int) -> list[Row | str]:
+    """The derivative of −ln p by an output's a, and the δ that it is."""
+    network, a, error = notation.network, notation.letter(Name.A), notation.error()
+    lines: list[Row | str]
+    if network.output == "softmax":
+        slope = (Fraction(upright("∂") + error, written(f"∂{a}_k")),)
+        exp = upright("exp ")
+        total = written("∑_j ") + exp + written(f"{a}_j")
+        lines = [
+            "With the softmax written out, as y sums to 1:",
+            error + written(" = ln ") + total + written(f" − ∑_j y_j {a}_j"),
+            (*slope, *_EQUALS, Fraction(exp + written(f"{a}_k"), total), *written(" − y_k = ŷ_k − y_k")),
+        ]
+    else:
+        slope = (Fraction(upright("∂") + error, written(f"∂{a}")),)
+        lines = [
+            "The sigmoid's slope cancels the logarithm's:",
+            slope + _EQUALS + _over("ŷ − y", "ŷ(1 − ŷ)") + written(" ŷ(1 − ŷ) = ŷ − y"),
+        ]
+    template, sign = ("y - p", -1) if notation.matrix else ("p - y", 1)
+    working = _worked(template, sign * (prediction - target), digits, p=prediction, y=target)
+    return [*lines, notation.delta(network.depth - 1, unit) + written(" = y − ŷ") * notation.matrix + working]

@@ -1,0 +1,99 @@
+"""The fit with its ±σ band, and the Gaussian over the target of one sample.
+
+With more than one input, the horizontal axis is ŷ itself, and so the fit is the diagonal.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QPainterPath
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from bpviz.data.dataset import Dataset
+from bpviz.explain.numbers import show
+from bpviz.gui.grid import extent, input_extents, input_grid
+from bpviz.gui.look import Look
+from bpviz.gui.painting import translucent
+from bpviz.gui.plots.fits import MAX_POINTS
+from bpviz.gui.plots.legend import Entry, Legend
+from bpviz.gui.plots.plot import Plot, cosmetic, within
+from bpviz.gui.theory.parts import still_plot
+from bpviz.nn.arrays import Array
+from bpviz.nn.backprop import predict
+from bpviz.nn.fit_study import FitStudy
+
+Sample = tuple[str, Array, Array]  # its name, x and y
+
+_SIGMAS = np.linspace(-3.2, 3.2, 65)
+_BELL_HEIGHT = 0.13  # of the plot's width
+
+
+def add_area(plot: Plot, colour: str, opacity: float, z: int) -> Any:
+    area = QGraphicsPathItem()
+    area.setPen(pg.mkPen(None))
+    area.setBrush(translucent(colour, opacity))
+    return plot.add(area, z)
+
+
+def outline(xs: Array, ys: Array) -> QPainterPath:
+    path: QPainterPath = pg.arrayToQPath(xs, ys, finiteCheck=False)
+    return path
+
+
+class Band:
+    def __init__(self, look: Look) -> None:
+        self._look = look
+        self._built: object = None
+        self.key, self.plot = Legend(look, 1), still_plot(look, "Fit with its band")
+
+    def show_fit(self, study: FitStudy, data: Dataset, sample: Sample, output: int, beta: float) -> None:
+        look, network, sigma = self._look, study.network, beta**-0.5
+        if self._built != (key := (network, data, output, look.key)):
+            self._built = key
+            self._build(study, data, output)
+        name, x, y = sample
+        mean = float(predict(network, study.theta, x[None])[0, output])
+        if network.inputs == 1:
+            fit = predict(network, study.theta, self._grid)[:, output]
+            place = float(_in_units(data, x)[0])
+        else:
+            fit, place = self._across, float(within(mean, self._x))
+            predicted = study.predictions[self._drawn, output]
+            self.points.setData(within(predicted, self._x), data.y[self._drawn, output])
+        self.curve.setData(self._across, within(fit, self._y))
+        edges = within(np.append(fit + sigma, fit[::-1] - sigma), self._y)
+        self.area.setPath(outline(np.append(self._across, self._across[::-1]), edges))
+
+        left, right = self._x
+        height = _BELL_HEIGHT * (right - left) * (1 if place < right - 0.2 * (right - left) else -1)
+        xs, ys = place + height * np.exp(-0.5 * _SIGMAS**2), within(mean + sigma * _SIGMAS, self._y)
+        self.bell.setData(xs, ys)
+        self.bell_area.setPath(outline(xs, ys))
+        self.ring.setData([place], [y[output]])
+        band = Entry("ŷ ± σ,", look.theme.positive, "square", f"σ = {show(sigma, min(look.digits, 5))}")
+        self.key.show_lines([[band, Entry(f"p(y|x), {name}", look.theme.accent, "line")]])
+
+    def _build(self, study: FitStudy, data: Dataset, output: int) -> None:
+        plot, theme, em = self.plot, self._look.theme, self._look.em
+        has_curve = study.network.inputs == 1
+        plot.clear_to("x" if has_curve else "predicted ŷ", "" if has_curve else "target y")
+        self._drawn = slice(None, None, -(-data.rows // MAX_POINTS))
+        self._y = extent(np.concatenate([data.y, data.y_validation])[:, output], 0.25)
+        self.area, self.bell_area = add_area(plot, theme.positive, 0.18, 0), add_area(plot, theme.accent, 0.25, 4)
+        self.curve = plot.add_curve(cosmetic(theme.ink, 0.17 * em), 2)
+        self.bell = plot.add_curve(cosmetic(theme.accent, 0.13 * em), 5)
+        size = (0.38 if data.rows > 300 else 0.55) * em
+        self.points = plot.add(pg.ScatterPlotItem(size=size, pen=cosmetic(theme.card, 0.8), brush=theme.positive), 3)
+        self.ring = plot.add(pg.ScatterPlotItem(size=em, pen=cosmetic(theme.accent, 0.16 * em), brush=None), 6)
+        self._across = np.array(self._y)
+        if has_curve:
+            self._grid, _ = input_grid(study.network, input_extents(data), 120)
+            self._across = _in_units(data, self._grid)[:, 0]
+            self.points.setData(_in_units(data, data.x[self._drawn])[:, 0], data.y[self._drawn, output])
+        self._x = (float(self._across[0]), float(self._across[-1]))
+        plot.frame(self._x, self._y)
+
+
+def _in_units(data: Dataset, x: Array) -> Array:
+    return data.scaling.undo(x) if data.scaling else x
