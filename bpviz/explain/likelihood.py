@@ -64,7 +64,9 @@ def one_sample(notation: Notation, error: float, digits: int) -> list[Row]:
     ]
 
 
-def why_delta(notation: Notation, unit: int, prediction: float, target: float, digits: int) -> list[Row | str]:
+def why_delta(
+    notation: Notation, unit: int, prediction: float, target: float, digits: int
+) -> list[Row | str]:
     """The derivative of −ln p by an output's a, and the δ that it is."""
     network, a, error = notation.network, notation.letter(Name.A), notation.error()
     lines: list[Row | str]

@@ -27,7 +27,9 @@ class WeightPath(Study):
     def __init__(self, run: Run, pair: Pair, present: State, earlier: "WeightPath | None" = None) -> None:
         super().__init__()
         self.pair = pair
-        self.survey: Survey = earlier.survey if earlier and earlier.pair == pair else Survey(run, partial(_two, pair))
+        self.survey: Survey = (
+            earlier.survey if earlier and earlier.pair == pair else Survey(run, partial(_two, pair))
+        )
         self.survey.follow(run, present, (0.0, run.in_epochs(present.clock)))
 
     def work(self) -> Work[None]:

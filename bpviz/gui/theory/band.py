@@ -80,12 +80,19 @@ class Band:
         plot.clear_to("x" if has_curve else "predicted ŷ", "" if has_curve else "target y")
         self._drawn = slice(None, None, -(-data.rows // MAX_POINTS))
         self._y = extent(np.concatenate([data.y, data.y_validation])[:, output], 0.25)
-        self.area, self.bell_area = add_area(plot, theme.positive, 0.18, 0), add_area(plot, theme.accent, 0.25, 4)
+        self.area, self.bell_area = (
+            add_area(plot, theme.positive, 0.18, 0),
+            add_area(plot, theme.accent, 0.25, 4),
+        )
         self.curve = plot.add_curve(cosmetic(theme.ink, 0.17 * em), 2)
         self.bell = plot.add_curve(cosmetic(theme.accent, 0.13 * em), 5)
         size = (0.38 if data.rows > 300 else 0.55) * em
-        self.points = plot.add(pg.ScatterPlotItem(size=size, pen=cosmetic(theme.card, 0.8), brush=theme.positive), 3)
-        self.ring = plot.add(pg.ScatterPlotItem(size=em, pen=cosmetic(theme.accent, 0.16 * em), brush=None), 6)
+        self.points = plot.add(
+            pg.ScatterPlotItem(size=size, pen=cosmetic(theme.card, 0.8), brush=theme.positive), 3
+        )
+        self.ring = plot.add(
+            pg.ScatterPlotItem(size=em, pen=cosmetic(theme.accent, 0.16 * em), brush=None), 6
+        )
         self._across = np.array(self._y)
         if has_curve:
             self._grid, _ = input_grid(study.network, input_extents(data), 120)

@@ -53,17 +53,19 @@ class Categories(QWidget):
         )
         self.derivation.show_lines(likelihood.why_delta(notation, output, prediction, target, digits))
         if network.output == "softmax":
-            self._show_bars("output k", np.arange(1, len(y) + 1), predictions, y)
+            self._show_bars("output k", np.arange(1.0, len(y) + 1), predictions, y)
         else:
             outcomes = np.array([[1 - prediction, prediction], [1 - target, target]])
-            self._show_bars(plain(notation.y(output)), np.arange(2), *outcomes)
+            self._show_bars(plain(notation.y(output)), np.arange(2.0), *outcomes)
         self._show_slope(network, a, y, output, error, prediction - target)
 
     def _build(self) -> None:
         theme, em = self._look.theme, self._look.em
         for plot in (self.bar_plot, self.plot):
             plot.clear_to(" ")
-        bars = pg.BarGraphItem(x=[0], height=[0], width=0.6, pen=pg.mkPen(None), brush=translucent(theme.positive, 0.55))
+        bars = pg.BarGraphItem(
+            x=[0], height=[0], width=0.6, pen=pg.mkPen(None), brush=translucent(theme.positive, 0.55)
+        )
         self.bars = self.bar_plot.add(bars)
         ring = pg.ScatterPlotItem(size=0.7 * em, pen=cosmetic(theme.ink, 1.6), brush=theme.card)
         self.targets = self.bar_plot.add(ring, 1)
@@ -71,8 +73,12 @@ class Categories(QWidget):
         dashed = cosmetic(theme.accent, 0.16 * em)
         dashed.setDashPattern([3, 1.5])
         self.tangent = self.plot.add_curve(dashed, 2)
-        self.dot = self.plot.add(pg.ScatterPlotItem(size=0.8 * em, pen=cosmetic(theme.card), brush=theme.accent), 3)
-        self.bar_key.show_lines([[Entry("probability", theme.positive, "square"), Entry("target", theme.ink, "ring")]])
+        self.dot = self.plot.add(
+            pg.ScatterPlotItem(size=0.8 * em, pen=cosmetic(theme.card), brush=theme.accent), 3
+        )
+        self.bar_key.show_lines(
+            [[Entry("probability", theme.positive, "square"), Entry("target", theme.ink, "ring")]]
+        )
 
     def _show_bars(self, title: str, outcomes: Array, probabilities: Array, targets: Array) -> None:
         if self.bar_plot.bottom_axis.labelText != title:
@@ -81,10 +87,14 @@ class Categories(QWidget):
         self.targets.setData(outcomes, targets)
         self.bar_plot.frame((float(outcomes[0]) - 0.6, float(outcomes[-1]) + 0.6), (-0.12, 1.12))
 
-    def _show_slope(self, network: Network, a: Array, y: Array, output: int, error: float, slope: float) -> None:
+    def _show_slope(
+        self, network: Network, a: Array, y: Array, output: int, error: float, slope: float
+    ) -> None:
         look, here = self._look, float(a[output])
         notation = look.notation(network)
-        if self.plot.bottom_axis.labelText != (title := as_html(plain(notation.a(network.depth - 1, output)))):
+        if self.plot.bottom_axis.labelText != (
+            title := as_html(plain(notation.a(network.depth - 1, output)))
+        ):
             self.plot.bottom_axis.setLabel(title)
         reach = 2 * np.ceil(max(abs(here) + 1, 4) / 2)
         places = np.linspace(-reach, reach, 121)

@@ -67,9 +67,10 @@ class EarlyStopping(Page):
         self.plot.clicked.connect(self._go)
         self.captions = (Legend(look, 1), Legend(look, 1))
         self.fits = (FitView(look, "Fit at the best epoch"), FitView(look, "Fit now"))
-        self._pair = Halves(
-            *(stacked(caption, yielding(fit)) for caption, fit in zip(self.captions, self.fits, strict=True))
+        then, now = (
+            stacked(words, yielding(fit)) for words, fit in zip(self.captions, self.fits, strict=True)
         )
+        self._pair = Halves(then, now)
         self.body = Halves(stacked(self.key, self.plot), stacked(self._pair), (2, 3))
         self.setLayout(stacked(self.notes, self.bar, yielding(self.body)))
 
@@ -132,7 +133,14 @@ class EarlyStopping(Page):
         is_curve = network.inputs == 1
         lines = [
             [self._caption(then, "best", theme.validation, "dashed" * is_curve)],
-            [self._caption(now, "later" if self.wait and self.wait.looks_ahead else "now", theme.ink, "line" * is_curve)],
+            [
+                self._caption(
+                    now,
+                    "later" if self.wait and self.wait.looks_ahead else "now",
+                    theme.ink,
+                    "line" * is_curve,
+                )
+            ],
         ]
         self._pair.halves[0].setVisible(not is_curve)
         self.captions[0].show_lines(lines[:1])
@@ -154,7 +162,9 @@ class EarlyStopping(Page):
     def _go(self, place: QPointF) -> None:
         if self.wait:
             reach = 0.5 * self._look.em * self.plot.box.viewPixelSize()[0]
-            epoch = self.wait.best if abs(place.x() - self.wait.best) <= reach else math.floor(place.x() + 0.5)
+            epoch = (
+                self.wait.best if abs(place.x() - self.wait.best) <= reach else math.floor(place.x() + 0.5)
+            )
             self._workspace.go(Position(min(max(epoch, 0), self._workspace.run.history.epochs)))
 
 

@@ -78,7 +78,11 @@ class ErrorSurface(Page):
         run, state, data = workspace.run, settled_state(workspace), workspace.data
         network, rule = run.network, workspace.settings.rule
         self.pair = pair = pair_from(network, self._edges) or usual_pair(network)
-        for part in (plot, self.key, *(part for each in self.pickers for part in (each.label, each.choice, each.field))):
+        for part in (
+            plot,
+            self.key,
+            *(part for each in self.pickers for part in (each.label, each.choice, each.field)),
+        ):
             part.setVisible(pair is not None)
         if pair is None:
             self.notes.show_lines(["A surface needs two weights, and this network trains only one."])
@@ -148,7 +152,9 @@ class ErrorSurface(Page):
         levels = self.plot.levels
         if grid is None or not len(levels):
             return "Ẽ has no contours here." * (grid is not None)
-        return f"Contours of Ẽ from {show(float(levels[0]), 2)} (most shaded) to {show(float(levels[-1]), 2)}."
+        return (
+            f"Contours of Ẽ from {show(float(levels[0]), 2)} (most shaded) to {show(float(levels[-1]), 2)}."
+        )
 
     def _shape(self, network: Network, grid: Grid | None) -> str:
         if is_convex(network):
@@ -189,6 +195,8 @@ class ErrorSurface(Page):
 
     def _point(self) -> None:
         plot, shape = self.plot, Qt.CursorShape
-        plot.viewport().setCursor(shape.OpenHandCursor if plot.is_on_point(plot.pointer) else shape.ArrowCursor)
+        plot.viewport().setCursor(
+            shape.OpenHandCursor if plot.is_on_point(plot.pointer) else shape.ArrowCursor
+        )
         advice = "Drag the point to set both weights. The wheel zooms."
         self.pointed.emit(advice * (plot.pointer_in_data() is not None))

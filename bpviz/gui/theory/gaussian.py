@@ -64,7 +64,9 @@ class Gaussian(QWidget):
         self.field.setFixedWidth(round((4 + look.digits / 2) * look.em))
         self.field.show_value(show_setting(self.beta) if self.beta else show(best, look.digits))
         self.best_button.setEnabled(self.beta is not None)
-        set_tip(self.best_button, "Follow the β of maximum likelihood." if self.beta else "β is the best one.")
+        set_tip(
+            self.best_button, "Follow the β of maximum likelihood." if self.beta else "β is the best one."
+        )
         self.estimate.show_lines(likelihood.best_beta(study.squares, count, best, look.digits))
         self.terms.show_lines(likelihood.gaussian(beta, study.squares, count, look.digits))
         self.band.show_fit(study, data, sample, output, beta)

@@ -56,7 +56,9 @@ class GaussianChart:
         self.rule = plot.add_curve(cosmetic(theme.ink, 1.2, Qt.PenStyle.DotLine), 1)
         self.curve = plot.add_curve(cosmetic(theme.accent, 0.16 * em), 2)
         self.best_curve = plot.add_curve(dashed, 3)
-        self.dots = plot.add(pg.ScatterPlotItem(size=0.8 * em, pen=cosmetic(theme.card), brush=theme.accent), 4)
+        self.dots = plot.add(
+            pg.ScatterPlotItem(size=0.8 * em, pen=cosmetic(theme.card), brush=theme.accent), 4
+        )
 
     def _mark_lowest(self, place: float, x: Range, y: Range) -> None:
         self.plot.frame(x, y)
@@ -94,7 +96,11 @@ class GaussianChart:
         self._mark_lowest(parabola.best, (float(weights[0]), float(weights[-1])), y)
         lowest = show(parabola.best, min(self._look.digits, 5))
         return [
-            [Entry("this β", theme.accent, "line"), Entry("best β", theme.ink, "dashed"), Entry("now", theme.accent, "dot")],
+            [
+                Entry("this β", theme.accent, "line"),
+                Entry("best β", theme.ink, "dashed"),
+                Entry("now", theme.accent, "dot"),
+            ],
             [Entry("for every β, lowest at", theme.ink, value=lowest)],
         ]
 

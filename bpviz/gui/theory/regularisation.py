@@ -42,9 +42,8 @@ class Regularisation(OverTime):
         controls = stacked(self.choice, label, self.log_switch, across=True, spacing=6)
         controls.setStretch(0, 1)
         self.grid.addLayout(controls, 0, 0)
-        for row, part in enumerate((self.caption, self.key, self.plot), 1):
-            self.grid.addWidget(part, row, 0)
-        self.grid.setRowStretch(3, 1)
+        self.grid.addLayout(stacked(self.caption, self.key, self.plot), 1, 0)
+        self.grid.setRowStretch(1, 1)
 
     @property
     def plotted(self) -> str:

@@ -89,7 +89,9 @@ class SurfacePlot(Plot):
         self.shade = self.add(_Shade(axisOrder="row-major"))
         self.contours = self.add_curve(cosmetic(translucent(theme.positive, 0.8)), 1)
         self.path = self.add_curve(cosmetic(theme.ink, 0.13 * em), 2)
-        self.start = self.add(pg.ScatterPlotItem(size=0.6 * em, pen=cosmetic(theme.ink, 1.6), brush=theme.card), 3)
+        self.start = self.add(
+            pg.ScatterPlotItem(size=0.6 * em, pen=cosmetic(theme.ink, 1.6), brush=theme.card), 3
+        )
         self.overlay = self.add(_Overlay(self._look), 4)
 
     def show_grid(self, grid: Grid | None) -> None:
@@ -104,7 +106,9 @@ class SurfacePlot(Plot):
         height = np.ones_like(grid.values)
         if len(levels):
             height = np.interp(grid.values, levels, np.arange(1, len(levels) + 1) / len(levels))
-        self.shade.setImage(theme.wash(rgb(theme.positive), _SHADE * (1 - height)), autoLevels=False, levels=None)
+        self.shade.setImage(
+            theme.wash(rgb(theme.positive), _SHADE * (1 - height)), autoLevels=False, levels=None
+        )
         # A pixel's centre is a point of the grid.
         dx, dy = grid.acrosses[1] - grid.acrosses[0], grid.ups[1] - grid.ups[0]
         size = len(grid.ups)
@@ -140,7 +144,9 @@ class SurfacePlot(Plot):
             return
         place = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
         (left, right), (bottom, top) = self.ranges
-        self.dragged.emit(QPointF(min(max(place.x(), left), right), min(max(place.y(), bottom), top)), self.gesture)
+        self.dragged.emit(
+            QPointF(min(max(place.x(), left), right), min(max(place.y(), bottom), top)), self.gesture
+        )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.gesture is None:

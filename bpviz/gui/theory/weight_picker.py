@@ -19,7 +19,9 @@ def weight_name(notation: Notation, index: int) -> str:
 
 
 class WeightPicker:
-    def __init__(self, look: Look, axis: str, choose: Callable[[int], object], take: Callable[[str], object]) -> None:
+    def __init__(
+        self, look: Look, axis: str, choose: Callable[[int], object], take: Callable[[str], object]
+    ) -> None:
         self._listed: object = None
         self._indices: list[int] = []
         self.label = configure(QLabel(f" {axis}"), objectName="muted")
