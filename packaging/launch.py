@@ -3,6 +3,7 @@
     python3 packaging/launch.py [bpviz arguments]
     python3 packaging/launch.py --test [pytest arguments]
     python3 packaging/launch.py --benchmark [benchmark arguments]
+    python3 packaging/launch.py --build
 
 It needs only the standard library. Its own messages go to standard error, which keeps `--json` clean.
 """
@@ -38,9 +39,12 @@ PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/pytho
 STAMP = VENV / "installed.txt"
 
 # The dependency groups of pyproject.toml that each option adds to the run-time dependencies.
-GROUPS = {"--test": ["dev"], "--benchmark": ["dev", "benchmark"]}
-# Program -> Debian package, for driving the real window.
-TEST_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool"}
+GROUPS = {"--test": ["dev"], "--benchmark": ["dev"], "--build": ["build"]}
+# Program -> Debian package, for each group: to drive the real window, and to find what a library needs.
+PROGRAMS = {
+    "dev": {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool", "weston": "weston"},
+    "build": {"objdump": "binutils"},
+}
 
 
 def say(message: str) -> None:
@@ -57,12 +61,14 @@ def has_ensurepip() -> bool:
     return importlib.util.find_spec("ensurepip") is not None
 
 
-def missing_from_system(testing: bool) -> dict[str, str]:
+def missing_from_system(groups: list[str]) -> dict[str, str]:
     if sys.platform != "linux":
         return {}
-    missing = system.missing_libraries(["xcb"] if testing else system.platform_plugins(os.environ))
-    if testing:
-        missing |= {name: package for name, package in TEST_PROGRAMS.items() if not shutil.which(name)}
+    missing = system.missing_libraries(["xcb"] if groups else system.platform_plugins(os.environ))
+    for group in groups:
+        missing |= {
+            name: package for name, package in PROGRAMS.get(group, {}).items() if not shutil.which(name)
+        }
     if not STAMP.exists() and not has_ensurepip():
         missing["ensurepip"] = f"python3.{sys.version_info.minor}-venv"
     return missing
@@ -123,12 +129,11 @@ def set_up(groups: list[str]) -> None:
         stamp = []
         STAMP.unlink(missing_ok=True)
 
-    testing = bool(groups)
-    if missing := missing_from_system(testing):
+    if missing := missing_from_system(groups):
         install_if_allowed(missing)
-        missing = missing_from_system(testing)
-    # Only tests stop for Qt's libraries. bpviz names them itself if its command turns out to need a window.
-    blocked = testing and missing.keys() - {"ensurepip"}
+        missing = missing_from_system(groups)
+    # bpviz does not stop here for Qt's libraries: it names them itself if its command needs a window.
+    blocked = groups and missing.keys() - {"ensurepip"}
     if blocked or not (stamp or create_environment()):
         sys.exit(f"bpviz needs system packages that are not installed.\n{system.install_advice(missing)}")
 
@@ -151,17 +156,20 @@ def one_at_a_time() -> Iterator[None]:
         yield
 
 
-def module_and_arguments(arguments: list[str]) -> list[str]:
+def python_arguments(arguments: list[str]) -> list[str]:
+    # -P: a file such as random.py in the user's directory must not shadow a module.
     option, rest = arguments[:1], arguments[1:]
     if option == ["--test"]:
         # Started elsewhere and given no tests, pytest would collect the user's own directory.
         tests = ROOT / "tests"
         named = any(Path(os.path.realpath(each.split("::")[0])).is_relative_to(tests) for each in rest)
         default = [] if named or Path.cwd() == ROOT else [str(tests)]
-        return ["pytest", "-c", str(PYPROJECT), *default, *rest]
+        return ["-P", "-m", "pytest", "-c", str(PYPROJECT), *default, *rest]
     if option == ["--benchmark"]:
-        return ["tests.benchmarks", *rest]
-    return ["bpviz", *arguments]
+        return ["-P", "-m", "tests.benchmarks", *rest]
+    if option == ["--build"]:
+        return [str(ROOT / "packaging" / "build.py")]
+    return ["-P", "-m", "bpviz", *arguments]
 
 
 def main(arguments: list[str]) -> int:
@@ -170,8 +178,7 @@ def main(arguments: list[str]) -> int:
             set_up(GROUPS.get(arguments[0], []) if arguments else [])
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Could not set up {VENV}: {error}")
-    # -P: a file such as random.py in the user's directory must not shadow a module.
-    command = [str(PYTHON), "-P", "-m", *module_and_arguments(arguments)]
+    command = [str(PYTHON), *python_arguments(arguments)]
     # On Windows, exec would return to the shell at once and lose the exit code.
     if sys.platform != "win32":
         os.execv(PYTHON, command)

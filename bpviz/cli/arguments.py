@@ -76,6 +76,9 @@ def _window_parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("project", metavar="PROJECT", nargs="?", help=_PROJECT)
+    parser.add_argument(
+        "--desktop", action="store_true", help="for file managers: say in the window why a file does not open"
+    )
     parser.add_argument("--version", action="version", version=f"bpviz {__version__}")
     _add_table_options(parser)
     parser.set_defaults(command="window")

@@ -14,7 +14,9 @@ from bpviz.files.reading import read_project
 
 
 def run(arguments: Namespace) -> int:
-    return _show(read_example(EXAMPLES[0]) if arguments.project is None else project_of(arguments))
+    if arguments.project is None or arguments.desktop:
+        return _show(read_example(EXAMPLES[0]), arguments.project)
+    return _show(project_of(arguments))
 
 
 def show_copy(path: str) -> int | str:
@@ -26,11 +28,11 @@ def show_copy(path: str) -> int | str:
         return str(refusal)
 
 
-def _show(project: Project) -> int:
+def _show(project: Project, file: str | None = None) -> int:
     from bpviz.gui.system import check_window_system
 
     check_window_system()
 
     from bpviz.gui.app import run_window
 
-    return run_window(project)
+    return run_window(project, file)

@@ -2,9 +2,11 @@
 
 import gc
 import signal
+from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QEvent, QSize, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from bpviz.files.project import Project
@@ -24,12 +26,26 @@ def prepare(app: QApplication) -> None:
     np.seterr(all="ignore")  # the views are asked to draw runs that are about to overflow
 
 
-def run_window(project: Project) -> int:
-    app = QApplication(["bpviz"])
+class Application(QApplication):
+    file_given = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # the Finder gives no argument
+            self.file_given.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def run_window(project: Project, file: str | None = None) -> int:
+    """`file` is opened in the project's place, by the window, which says why if it cannot."""
+    app = Application(["bpviz"])
+    app.setDesktopFileName("bpviz")
+    app.setWindowIcon(QIcon(str(Path(__file__).parents[1] / "resources" / "icon.svg")))
     prepare(app)
     window = Window(project)
     report_failures(window.workspace)
     window.keeper.watch()
+    app.file_given.connect(window.open_file)
     # Ctrl+C ends the program at once; the training process follows when its pipe closes.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     screen = app.primaryScreen().availableGeometry().size()
@@ -38,6 +54,8 @@ def run_window(project: Project) -> int:
         window.showMaximized()
     else:
         window.show()
+    if file:
+        window.open_file(Path(file))
     gc.freeze()  # a full collection of all that was imported would stall a step for 50 ms
     QTimer.singleShot(500, window.driver, window.driver.start_process)
     return app.exec()

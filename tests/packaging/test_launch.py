@@ -30,7 +30,7 @@ def launch(tmp_path, monkeypatch):
 
     module.installs = []
     module.succeeds = lambda *command: module.installs.append(command) or True
-    module.missing_from_system = lambda testing: {}
+    module.missing_from_system = lambda groups: {}
     module.has_ensurepip = lambda: False
     module.borrow_pip = lambda: True
     return module
@@ -48,11 +48,11 @@ def test_the_window_installs_run_time_packages_only_and_once(launch):
 def test_each_option_adds_its_tools_to_the_same_environment(launch):
     launch.set_up([])
     (launch.VENV / "kept").touch()
-    for option in ("--test", "--benchmark", "--test", "--benchmark"):
+    for option in ("--test", "--build", "--benchmark", "--build"):
         launch.set_up(launch.GROUPS[option])
     launch.set_up([])
-    tools = [{"pytest", "scikit-learn"} & set(command) for command in launch.installs]
-    assert tools == [set(), {"pytest"}, {"pytest", "scikit-learn"}]
+    tools = [{"pytest", "pyinstaller>=6.16"} & set(command) for command in launch.installs]
+    assert tools == [set(), {"pytest"}, {"pyinstaller>=6.16"}]
     assert (launch.VENV / "kept").exists()
 
 
@@ -83,7 +83,7 @@ def test_an_install_that_did_not_finish_is_redone(launch):
 def test_missing_libraries_stop_the_tests_but_not_a_command_without_a_window(launch, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: name if name == "apt-get" else None)
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
-    launch.missing_from_system = lambda testing: {"libEGL.so.1": "libegl1"}
+    launch.missing_from_system = lambda groups: {"libEGL.so.1": "libegl1"}
     with pytest.raises(SystemExit, match=r"apt-get install .* libegl1$"):
         launch.set_up(["dev"])
     assert launch.installs == []
@@ -95,7 +95,7 @@ def test_missing_libraries_stop_the_tests_but_not_a_command_without_a_window(lau
 def test_root_installs_what_is_missing(launch, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: name if name == "apt-get" else None)
     monkeypatch.setattr(os, "geteuid", lambda: 0)
-    launch.missing_from_system = lambda testing: {} if launch.installs else {"Xvfb": "xvfb"}
+    launch.missing_from_system = lambda groups: {} if launch.installs else {"Xvfb": "xvfb"}
     launch.set_up(["dev"])
     update, install, pip = launch.installs
     assert (update[-1], install[-1]) == ("update", "xvfb")
@@ -105,8 +105,8 @@ def test_root_installs_what_is_missing(launch, monkeypatch):
 def test_tests_are_found_from_any_directory(launch, monkeypatch):
     tests = str(launch.ROOT / "tests")
     monkeypatch.chdir(launch.ROOT.parent)
-    assert tests in launch.module_and_arguments(["--test", "-k", "xor"])
-    assert tests not in launch.module_and_arguments(["--test", f"{launch.ROOT.name}/tests/a.py::test_b"])
+    assert tests in launch.python_arguments(["--test", "-k", "xor"])
+    assert tests not in launch.python_arguments(["--test", f"{launch.ROOT.name}/tests/a.py::test_b"])
 
 
 def test_bpviz_gets_the_arguments_and_directory_and_owns_the_output_and_exit_code(launch, tmp_path):
@@ -116,7 +116,7 @@ def test_bpviz_gets_the_arguments_and_directory_and_owns_the_output_and_exit_cod
     (launch.ROOT / "bpviz/__init__.py").touch()
     (tmp_path / "my file").write_text("read")
     (tmp_path / "random.py").write_text("raise SystemExit('shadowed')")
-    headless = os.environ | dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"], "")
+    headless = os.environ | dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "PYTHONPATH"], "")
     # -S: the launcher must start with no package installed.
     command = [sys.executable, "-S", launch.__file__, "my file"]
     result = subprocess.run(command, cwd=tmp_path, env=headless, capture_output=True, text=True)
