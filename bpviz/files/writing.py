@@ -13,13 +13,12 @@ from bpviz.files.saved_experiments import experiments_content
 from bpviz.files.saved_run import run_content
 from bpviz.files.schema import FORMAT_VERSION, MAX_TITLE
 from bpviz.files.settings import settings_content
+from bpviz.files.tables.rows import TABLE_ENDINGS
 from bpviz.files.view import breakpoint_content
-
-_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx")
 
 
 def check_destination(path: Path) -> None:
-    if path.suffix.lower() in _TABLE_ENDINGS:  # a slip here would cost the user their data
+    if path.suffix.lower() in TABLE_ENDINGS:  # a slip here would cost the user their data
         raise Refusal(f"{path}: not written: that is a table's name; a project's ends in .bpviz")
     check_writable(path)
 

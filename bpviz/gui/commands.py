@@ -77,6 +77,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
             starts_group=True,
         ),
         Command("paste matrix", "&Edit", "Paste a weight matrix", partial(paste_matrix, window), ("Ctrl+V",)),
+        *window.tables.commands(),
     ]
 
 

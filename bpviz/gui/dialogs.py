@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTextBrowser, QVBoxLayout
 
 from bpviz import __version__
+from bpviz.files.tables.rows import TABLE_ENDINGS
 from bpviz.gui.keeping.recent import last_folder
 from bpviz.gui.properties import configure
 
@@ -45,6 +46,7 @@ _ABOUT = f"""
 A desktop debugger for backpropagation, under the MIT licence.
 
 The iris measurements are Edgar Anderson's, as published by R. A. Fisher (1936).
+The handwritten digits are by E. Alpaydin and C. Kaynak (1998; UCI, CC BY 4.0).
 The worked example is from Matt Mazur's *A Step by Step Backpropagation Example* (2015).
 
 The fonts are Inter and STIX Two Math, under the SIL Open Font License.
@@ -53,9 +55,9 @@ Built with NumPy, Qt for Python and pyqtgraph.
 
 
 def open_project(window: "Window") -> None:
-    dialog = QFileDialog(
-        window, "Open a project", str(_folder(window)), "bpviz projects (*.bpviz);;All files (*)"
-    )
+    tables = " ".join(f"*{ending}" for ending in TABLE_ENDINGS)
+    kinds = f"Projects and tables (*.bpviz {tables});;All files (*)"
+    dialog = QFileDialog(window, "Open a project or a table", str(_folder(window)), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda path: window.open_file(Path(path)))

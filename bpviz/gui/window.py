@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from bpviz.errors import Refusal
-from bpviz.files.examples import read_example
+from bpviz.files.examples import is_project_file, read_example
 from bpviz.files.project import Project
 from bpviz.files.reading import read_project
 from bpviz.gui import checking
@@ -35,9 +35,11 @@ from bpviz.gui.panels.toolbar import Toolbar
 from bpviz.gui.plots.error_plot import ErrorPlot
 from bpviz.gui.plots.fit_plot import FitPlot
 from bpviz.gui.plots.gradient_sizes import GradientSizes
+from bpviz.gui.plots.pictures import Pictures
 from bpviz.gui.plots.watch import WatchPlot
 from bpviz.gui.plots.weights_map import WeightsMap
 from bpviz.gui.presenting.clicker import Clicker
+from bpviz.gui.tables.opening import Tables
 from bpviz.gui.theme import palette, style_sheet
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
@@ -63,7 +65,7 @@ class Window(QMainWindow):
         self.panes = (
             Pane(
                 look,
-                {"Fit": self.fit_plot, "Weights": self.weights_map},
+                {"Fit": self.fit_plot, "Weights": self.weights_map, "Pictures": Pictures(workspace, look)},
                 self._later(
                     {
                         "Samples": SampleTable,
@@ -89,6 +91,7 @@ class Window(QMainWindow):
         self.arrangement = Arrangement(self)
         self.clicker = Clicker(workspace)
         self.keeper = Keeper(self)
+        self.tables = Tables(self)
         self.menus = Menus(self, command_table(self))
         actions = self.menus.actions
         self.menus.menus["&File"].insertMenu(actions["recover"], RecentMenu(self, self.open_file))
@@ -100,6 +103,7 @@ class Window(QMainWindow):
         self.menus.guard_keys(self)
         for view in (self.diagram, self.card):
             view.pointed.connect(self.footer.point)
+        self.side_panel.data.columns_wanted.connect(self.tables.change_columns)
         self.keeper.told.connect(self.footer.point)
         self.diagram.hovered.connect(self.card.sheet.highlight)
         self.card.hovered.connect(self.diagram.highlight)
@@ -121,7 +125,10 @@ class Window(QMainWindow):
         self.refresh()
 
     def open_file(self, path: Path) -> None:
-        self._open(lambda: read_project(path))
+        if is_project_file(path):
+            self._open(lambda: read_project(path))
+        else:
+            self.tables.open(path)
 
     def open_example(self, name: str) -> None:
         self._open(lambda: read_example(name))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx")
 MAX_TABLE_BYTES = 200_000_000
 MAX_COLUMNS = 2048
 

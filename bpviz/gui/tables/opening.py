@@ -1,6 +1,7 @@
 """The ways that a table comes into the window: a file, a drop, the clipboard, or the open project."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,8 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from bpviz.data.table import TableRecipe
+from bpviz.files.project import Origin
+from bpviz.files.reading import table_project
 from bpviz.gui.command import Command, unless
 from bpviz.workspace import edits
 from bpviz.workspace.notice import Notice
@@ -37,7 +40,7 @@ class Tables(QObject):
     def open(self, path: Path) -> None:
         from bpviz.files.tables.reading import read_table
 
-        self._read(path.name, partial(read_table, path), has_encoding=path.suffix.lower() != ".xlsx")
+        self._read(path.name, partial(read_table, path), Origin(), path.suffix.lower() != ".xlsx")
 
     def paste(self) -> None:
         if take := self._taker(QGuiApplication.clipboard().mimeData()):
@@ -98,14 +101,12 @@ class Tables(QObject):
     def _read_text(self, text: str) -> None:
         from bpviz.files.tables.reading import table_from_text
 
-        name = "Pasted table"
-        self._read(name, lambda _, progress: table_from_text(text, name, progress), has_encoding=False)
+        name, origin = "Pasted table", Origin(is_unsaved=True)  # no file holds it
+        self._read(name, lambda _, progress: table_from_text(text, name, progress), origin, False)
 
-    def _read(self, name: str, read: "Reader", has_encoding: bool) -> None:
-        from bpviz.files.reading import table_project
-
-        preview = self._preview(name, "Open", table_project)
-        preview.made.connect(self._window.workspace.open)
+    def _read(self, name: str, read: "Reader", origin: Origin, has_encoding: bool) -> None:
+        preview = self._preview(name, "Open", lambda recipe: replace(table_project(recipe), origin=origin))
+        preview.made.connect(self._window.keeper.open)
         preview.read(read, has_encoding)
 
     def _preview(self, name: str, verb: str, make: "Maker") -> "Preview":
