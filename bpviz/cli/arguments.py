@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bpviz import __version__
+from bpviz.cli.export_arguments import add_export_arguments
 
 if TYPE_CHECKING:
     from bpviz.files.project import Project
@@ -19,6 +20,7 @@ COMMANDS = {
     "gradcheck": "compare backpropagation's gradient with numerical differences",
     "check": "find the first wrong number in your own backpropagation, and name the mistake",
     "sweep": "train a range of M and λ, and choose by the validation error",
+    "export": "draw a view, a whole update or worksheets into a file",
     "data": "say how a table is read",
 }
 _PROJECT = "a .bpviz file, a table, or the name of an example such as course, mazur, xor or iris"
@@ -111,6 +113,8 @@ def _command_parser(name: str) -> ArgumentParser:
         _add_check_arguments(parser)
     if name == "sweep":
         _add_sweep_options(parser)
+    if name == "export":
+        add_export_arguments(parser)
     if name == "gradcheck":
         parser.add_argument(
             "--epsilon",

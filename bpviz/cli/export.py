@@ -1,0 +1,86 @@
+"""`bpviz export`: a view, a whole update or worksheets, as files."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from bpviz.cli.arguments import project_of
+from bpviz.cli.output import print_json
+from bpviz.cli.progress import progress_bar
+from bpviz.errors import Refusal
+from bpviz.files.atomic import check_writable
+from bpviz.files.project import Project, Standing
+from bpviz.training.navigation import step_forward
+from bpviz.training.overflow import Overflow, overflow_from, overflow_in
+from bpviz.training.steps import Grain
+
+_ENDINGS = {"steps": (".pdf", ".gif", ".tex"), "worksheet": (".pdf",)}
+_VIEW_ENDINGS = (".png", ".svg", ".pdf")
+
+
+def run(arguments: Namespace) -> int:
+    path, view = Path(arguments.output), arguments.view
+    _check(path, view, arguments)
+    project, diverged = _after(project_of(arguments), arguments.step)
+
+    from bpviz.gui.system import check_drawing
+
+    check_drawing()
+
+    from PySide6.QtCore import QSize
+
+    from bpviz.gui.export.headless import plain_look, write_named_view
+    from bpviz.gui.export.slides import write_update
+    from bpviz.gui.export.work import complete
+    from bpviz.gui.export.worksheet import write_worksheets
+
+    size, notation = QSize(*arguments.size), arguments.notation or project.view.notation
+    with plain_look(notation == "matrix", project.digits, arguments.dark) as look:
+        if view == "steps":
+            work = write_update(path, replace(project, standing=project.resume()), look, size)
+        elif view == "worksheet":
+            work = write_worksheets(
+                path, project, look, 1 if arguments.variants is None else arguments.variants
+            )
+        else:
+            work = write_named_view(path, project, look, view, size)
+        with progress_bar(100, "Per cent") as report:
+            outcome = complete(work, lambda done, total: report and total and report(100 * done // total))
+    if arguments.json:
+        print_json(
+            {"files": [str(file) for file in outcome.files], "pages": outcome.pages, "step": outcome.step}
+        )
+    else:
+        print(outcome)
+    if diverged:
+        print("bpviz: the run diverges sooner, so this is its last finite step", file=sys.stderr)
+    return int(diverged)
+
+
+def _check(path: Path, view: str, arguments: Namespace) -> None:
+    endings = _ENDINGS.get(view, _VIEW_ENDINGS)
+    if path.suffix.lower() not in endings:
+        hint = "; add --view steps for a whole update" * (path.suffix.lower() in _ENDINGS["steps"])
+        raise Refusal(f"{path}: --view {view} needs a name that ends in {' or '.join(endings)}{hint}")
+    if arguments.variants is not None and view != "worksheet":
+        raise Refusal("--variants: only --view worksheet has variants")
+    if arguments.step and view == "worksheet":
+        raise Refusal("--step: a worksheet has numbers of its own, so it is the same after any step")
+    check_writable(path)
+
+
+def _after(project: Project, steps: int) -> tuple[Project, bool]:
+    """The project after these unit steps, and whether the run diverged before them."""
+    training, position, state = project.resume()
+    for _ in range(steps):
+        position = step_forward(training, position, Grain.UNIT)
+    if position.clock != state.clock:
+        state = training.work(training.job(state, position.clock)).end
+    if state.clock != position.clock:
+        overflow: Overflow | None = overflow_from(training, state)
+    else:
+        overflow = overflow_in(state, training.trace(state))
+    if overflow and overflow.position < position:
+        return replace(project, standing=Standing(training, overflow.position, overflow.state)), True
+    return replace(project, standing=Standing(training, position, state)), False

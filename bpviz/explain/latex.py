@@ -1,0 +1,126 @@
+"""Formulas and text as LaTeX that pdflatex compiles, whatever characters they hold."""
+
+import re
+import unicodedata
+
+from bpviz.explain.markup import Atom, Fraction, Row, Scripts, Style
+from bpviz.explain.words import printable
+
+_GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma "
+    "sigma tau upsilon varphi chi psi omega"
+)
+_CAPITALS = (
+    "mathrm{A} mathrm{B} Gamma Delta mathrm{E} mathrm{Z} mathrm{H} Theta mathrm{I} mathrm{K} Lambda "
+    "mathrm{M} mathrm{N} Xi mathrm{O} Pi mathrm{P} Sigma Sigma mathrm{T} Upsilon Phi mathrm{X} Psi Omega"
+)
+_SIGNS = (
+    r"−- ·\cdot ×\times ½\tfrac{1}{2} ‖\| ′{}^\prime ←\leftarrow →\to ∂\partial ∇\nabla ∑\sum ∞\infty "
+    r"≈\approx ≤\le ≥\ge ≠\ne ⊙\odot √\surd ∈\in ±\pm ϵ\epsilon ϕ\phi"
+)
+_MATH = {sign[0]: sign[1:] for sign in _SIGNS.split()} | {
+    chr(ord(first) + offset): "\\" + name
+    for first, names in (("α", _GREEK), ("Α", _CAPITALS))
+    for offset, name in enumerate(names.split())
+}
+_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde"}
+_SCRIPTS = {"<sub>": "_", "<super>": "^"}
+_ESCAPES = {char: "\\" + char for char in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+}
+
+# The last argument stands for a character that the fonts lack. Copying it still gives the character.
+_STAND_IN = r"""\newcommand\standin[4]{%
+  \ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{%
+  \leavevmode\pdfliteral page{/Span<</ActualText<FEFF#3>>>BDC}#4\pdfliteral page{EMC}}\fi}
+"""
+
+
+def text(words: str) -> str:
+    escaped = "".join(_ESCAPES.get(char, char) for char in unicodedata.normalize("NFC", printable(words)))
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)  # a pair would become a dash or a quotation mark
+
+
+def prose(words: str) -> str:
+    """One of the program's own sentences, with ^[1] raised."""
+    parts = re.split(r"\^(\[\d+\])", words)
+    return "".join(f"$^{{{part}}}$" if index % 2 else text(part) for index, part in enumerate(parts))
+
+
+def math(row: Row) -> str:
+    return " ".join(_atom(atom) for atom in row)
+
+
+def declarations(words: str) -> str:
+    """For the preamble: what makes each character of `words` safe to use."""
+    beyond = sorted({char for char in unicodedata.normalize("NFC", printable(words)) if not char.isascii()})
+    lines = (
+        f"\\standin{{{char}}}{{{ord(char):04X}}}{{{utf16(char)}}}{{{_stand_in(char)}}}\n" for char in beyond
+    )
+    return _STAND_IN + "".join(lines)
+
+
+def utf16(words: str) -> str:
+    """As a PDF holds text."""
+    return words.encode("utf-16-be").hex().upper()
+
+
+def _stand_in(char: str) -> str:
+    kind, base = unicodedata.decomposition(char).partition(" ")[0], unicodedata.normalize("NFKD", char)
+    letters = "".join(each for each in base if not unicodedata.combining(each))
+    if char in _MATH:
+        return f"\\ensuremath{{{_MATH[char]}}}"
+    if unicodedata.category(char) in ("Mn", "Cf"):
+        return ""
+    if letters and all(
+        each in _MATH or (each.isascii() and each.isalnum()) or each in "()+" for each in letters
+    ):
+        if kind in _SCRIPTS:
+            return f"\\ensuremath{{{{}}{_SCRIPTS[kind]}{{{_symbols(letters)}}}}}"
+        return letters if letters.isascii() else f"\\ensuremath{{{_symbols(letters)}}}"
+    return f"\\allowbreak{{\\small[U+{ord(char):04X}]}}"
+
+
+def _atom(atom: Atom) -> str:
+    if isinstance(atom, Fraction):
+        return f"\\frac{{{math(atom.top)}}}{{{math(atom.bottom)}}}"
+    if isinstance(atom, Scripts):
+        sub = f"_{{{_symbols(atom.sub)}}}" if atom.sub else ""
+        return math(atom.base) + sub + (f"^{{{_upright(atom.sup)}}}" if atom.sup else "")
+    match atom.style:
+        case Style.NOTE:
+            return f"\\text{{{text(atom.text)}}}"
+        case Style.TIMES if not atom.text:
+            return r"\,"
+        case Style.VARIABLE | Style.LARGE:
+            return _symbols(atom.text)
+        case Style.NUMBER | Style.RESULT if number := re.fullmatch(r"(.*\d)e(.*)", atom.text):
+            return f"{_symbols(number[1])}{{\\times}}10^{{{_symbols(number[2])}}}"
+    return _upright(atom.text)
+
+
+def _upright(words: str) -> str:
+    parts = re.split(r"([A-Za-z]+)", words)
+    return "".join(f"\\mathrm{{{part}}}" if index % 2 else _symbols(part) for index, part in enumerate(parts))
+
+
+def _symbols(letters: str) -> str:
+    parts: list[str] = []
+    for char in letters:
+        decomposed = unicodedata.normalize("NFD", char)
+        for each in decomposed if decomposed[-1] in _ACCENTS else char:
+            if each in _ACCENTS:
+                parts.append(f"{_ACCENTS[each]}{{{parts.pop()}}}")
+            elif each in _MATH:
+                parts.append(_MATH[each] + " " * _MATH[each][-1].isalpha())
+            else:
+                parts.append(
+                    each if each.isascii() and each not in "#$%&_{}\\~^" else f"\\text{{{text(each)}}}"
+                )
+    return "".join(parts)

@@ -1,0 +1,87 @@
+"""One whole update as a worked solution in LaTeX."""
+
+from collections.abc import Iterator
+
+from bpviz.data.dataset import Dataset
+from bpviz.errors import Refusal
+from bpviz.explain import latex
+from bpviz.explain.exercise import describe, given_settings, given_weights
+from bpviz.explain.markup import Row
+from bpviz.explain.notation import Notation
+from bpviz.explain.steps import explain
+from bpviz.explain.words import printable
+from bpviz.training.moment import Moment
+from bpviz.training.steps import Grain, Kind, script_for
+from bpviz.training.trace import Trace
+
+MAX_LINES = 10_000
+
+_CLASS = r"""% Compile with pdflatex.
+\documentclass[11pt]{article}
+\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage{amsmath}
+\usepackage[a4paper,margin=22mm]{geometry}
+\setcounter{secnumdepth}{0}
+\setlength\parindent{0pt}
+\raggedright
+% A line of working, which breaks after a sign if it is too long.
+\newcommand\working[1]{\par\smallskip{\leftskip=4em\parindent=-2em$\displaystyle#1$\par}}
+\newcommand\given[1]{\mbox{$#1$}\hskip1.5em\relax}
+"""
+
+
+def solution(
+    title: str, trace: Trace, data: Dataset, matrix: bool, digits: int
+) -> Iterator[tuple[int, int, str]]:
+    """The parts of the file, each with how many of how many lines of working are done."""
+    network, notation = trace.network, Notation(trace.network, matrix)
+    total = (trace.size + 2) * network.parameters + trace.size * 3 * sum(network.sizes)
+    if total > MAX_LINES:
+        raise Refusal(
+            f"the worked solution would have about {total:,} lines, past the limit of {MAX_LINES:,}; "
+            "choose a smaller batch or network"
+        )
+    title = printable(title) or "One update"
+    lines = [f"{{\\LARGE\\bfseries {latex.text(title)}\\par}}\\medskip"]
+    for done, line in enumerate(_body(trace, data, notation, digits)):
+        lines.append(line)
+        yield min(done, total), total, ""
+    body = "\n".join(lines)
+    preamble = _CLASS + latex.declarations(body) + f"\\pdfinfo{{/Title<FEFF{latex.utf16(title)}>}}\n"
+    yield total, total, f"{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _body(trace: Trace, data: Dataset, notation: Notation, digits: int) -> Iterator[str]:
+    yield latex.prose(f"{describe(trace.network)} {notation.legend()}")
+    if data.input_names:
+        scaled = ", standardised" * bool(data.scaling)
+        yield f"The inputs are {latex.text(', '.join(data.input_names))}{scaled}."
+    if trace.rule.decay:
+        yield f"The batch holds {trace.size:,} of the {trace.training_rows:,} training samples."
+    yield "\n\\section{Given}"
+    for group in (given_settings(trace), *given_weights(trace, notation, digits)):
+        yield from _given(group)
+    for sample in range(trace.size):
+        count = f"Sample {sample + 1} of {trace.size}" if trace.size > 1 else "The sample"
+        yield f"\n\\section{{{count} (training row {trace.rows[sample] + 1})}}"
+        phase = 0
+        for stage in script_for(trace.network).stages:
+            if stage.phase == 5 and sample + 1 < trace.size:
+                break
+            formula = explain(Moment(trace, data, sample, stage.end, Grain.LAYER), notation, digits)
+            if stage.kind is Kind.START:
+                yield from _given(list(formula.lines))
+                continue
+            if stage.phase != phase:
+                phase = stage.phase
+                yield f"\n\\subsection{{{phase}. {latex.text(notation.phases[phase - 1])}}}"
+            if not sample or phase == 5:
+                yield f"\\par\\medskip {latex.prose(formula.sentence)}\\par\\nopagebreak"
+                yield from (f"\\working{{{latex.math(rule)}}}" for rule in formula.rules)
+            yield from (f"\\working{{{latex.math(line)}}}" for line in formula.lines)
+
+
+def _given(rows: list[Row]) -> Iterator[str]:
+    yield from (f"\\given{{{latex.math(row)}}}" for row in rows)
+    yield "\\par\\smallskip"

@@ -1,0 +1,103 @@
+"""The export dialog's choices: what, in which format, and how large or how many."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from bpviz.errors import Refusal
+from bpviz.files.variants import MAX_VARIANTS
+from bpviz.gui.export import UPDATE, WORKSHEETS
+from bpviz.gui.export.clipboard import usual_size
+from bpviz.gui.export.views import view_names
+from bpviz.gui.panels.controls import Choice
+from bpviz.gui.properties import configure
+from bpviz.training.steps import Grain
+
+if TYPE_CHECKING:
+    from bpviz.gui.window import Window
+
+_FORMATS = {
+    UPDATE: {"PDF slides": ".pdf", "GIF animation": ".gif", "LaTeX worked solution": ".tex"},
+    WORKSHEETS: {"PDF": ".pdf"},
+}
+_PICTURE_FORMATS = {"PNG": ".png", "SVG (vector)": ".svg", "PDF (vector)": ".pdf"}
+_SIZES = [(1920, 1080), (1280, 720), (3840, 2160), (1600, 1200), (1200, 1200), (1200, 1600), (1920, 600)]
+_GRAINS = (Grain.TERM, Grain.UNIT, Grain.LAYER, Grain.SAMPLE)
+
+
+class Options(QWidget):
+    changed = Signal()
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, look = window, window.look
+        self._subject = Choice(look, "What", lambda _: self.choose(self.subject))
+        self._subject.addItems([*view_names(window), UPDATE, WORKSHEETS])
+        self._format, self._size, self._grain = (
+            Choice(look, name, lambda _: self._show_rows()) for name in ("Format", "Size", "Step by")
+        )
+        self._grain.addItems([grain.name.title() for grain in _GRAINS])
+        self._variants = configure(QLineEdit("1"), accessibleName="Variants", maxLength=9)
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        for control in (self._subject, self._format, self._size, self._grain, self._variants):
+            self._form.addRow(control.accessibleName(), control)
+        self.setFocusProxy(self._subject)
+
+    @property
+    def subject(self) -> str:
+        return self._subject.currentText()
+
+    @property
+    def is_view(self) -> bool:
+        return self.subject not in _FORMATS
+
+    @property
+    def ending(self) -> str:
+        return str(self._format.currentData())
+
+    @property
+    def picture_size(self) -> QSize:
+        return QSize(self._size.currentData())
+
+    @property
+    def grain(self) -> Grain:
+        return _GRAINS[self._grain.currentIndex()]
+
+    @property
+    def variants(self) -> int:
+        text = self._variants.text().strip()
+        if not (text.isdecimal() and 1 <= int(text) <= MAX_VARIANTS):
+            raise Refusal(f"Variants must be a whole number from 1 to {MAX_VARIANTS}.")
+        return int(text)
+
+    def begin(self, subject: str) -> None:
+        for pane in self._window.panes:
+            for name in pane.names:
+                self._subject.forbid(self._subject.findText(name), pane.why_not(name))
+        grain = self._window.workspace.grain
+        self._grain.setCurrentIndex(_GRAINS.index(grain if grain < Grain.SAMPLE else Grain.UNIT))
+        self.choose(subject)
+
+    def choose(self, subject: str) -> None:
+        """The format stays where the new subject has it too."""
+        self._subject.setCurrentText(subject)
+        earlier = self._format.currentText()
+        self._format.clear()
+        for name, ending in _FORMATS.get(subject, _PICTURE_FORMATS).items():
+            self._format.addItem(name, ending)
+        self._format.setCurrentText(earlier)
+        usual = usual_size(self._window, subject)
+        sizes = [usual / 1.5, usual * 2] if subject == "Window" else [QSize(*size) for size in _SIZES]
+        self._size.clear()
+        for size in [usual, *(size for size in sizes if size != usual)]:
+            self._size.addItem(f"{size.width()} × {size.height()}", size)
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        drawn = self.subject != WORKSHEETS and self.ending != ".tex"
+        self._form.setRowVisible(self._size, drawn)
+        self._form.setRowVisible(self._grain, drawn and self.subject == UPDATE)
+        self._form.setRowVisible(self._variants, self.subject == WORKSHEETS)
+        self.changed.emit()

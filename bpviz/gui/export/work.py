@@ -1,0 +1,33 @@
+"""A long export is a generator: each turn does a little, and closing it early writes nothing."""
+
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+Result = TypeVar("Result")
+
+
+class Outcome(NamedTuple):
+    files: list[Path]
+    what: str
+    pages: int | None = None
+    step: str | None = None  # the size of a step, where there is a page for each
+
+    def __str__(self) -> str:
+        return f"Wrote {self.files[0]}: {self.what}."
+
+
+Progress = tuple[int, int]  # done, and of how many
+UNKNOWN: Progress = (0, 0)
+Work = Generator[Progress, None, Outcome]
+
+
+def complete(work: Work, report: Callable[[int, int], object] = lambda done, total: None) -> Outcome:
+    try:
+        while True:
+            report(*next(work))
+    except StopIteration as end:
+        outcome: Outcome = end.value
+        return outcome
+    finally:
+        work.close()
