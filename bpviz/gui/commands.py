@@ -10,6 +10,7 @@ from bpviz.gui.command import Command, options, unless
 from bpviz.gui.copying import copy_step
 from bpviz.gui.diagram.canvas import PICKS
 from bpviz.gui.exercise import ask_for_exercise
+from bpviz.gui.export import copy_commands, export_commands
 from bpviz.gui.keeping import commands as keeping
 from bpviz.gui.look import DIGITS, ZOOMS
 from bpviz.gui.pasting import paste_matrix
@@ -51,6 +52,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
             for name in EXAMPLES
         ),
         *keeping.commands(window),
+        *export_commands(window),
         Command("quit", "&File", "Quit", window.close, ("Ctrl+Q",), starts_group=True),
         Command(
             "undo",
@@ -76,6 +78,7 @@ def _file_and_edit(window: "Window") -> list[Command]:
             ("Ctrl+C",),
             starts_group=True,
         ),
+        *copy_commands(window),
         Command("paste matrix", "&Edit", "Paste a weight matrix", partial(paste_matrix, window), ("Ctrl+V",)),
         *window.tables.commands(),
     ]

@@ -1,5 +1,6 @@
 """Pictures as PNG, SVG and PDF. Each is made in memory, since Qt's writers do not report a full disk."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
@@ -82,7 +83,9 @@ def _svg(picture: Picture, size: QSize, title: str) -> bytes:
     device: QPaintDevice = svg
     with painter_on(device) as painter:
         _draw(painter, picture, size, outline_text=True)
-    return bytes(buffer.data().data())
+    # Qt gives the size in rounded millimetres, which a reader may turn into one pixel too many.
+    in_pixels = f'width="{size.width()}" height="{size.height()}"'.encode()
+    return re.sub(rb'width="[\d.]+mm" height="[\d.]+mm"', in_pixels, bytes(buffer.data().data()), count=1)
 
 
 def _pdf(picture: Picture, size: QSize, title: str) -> bytes:
