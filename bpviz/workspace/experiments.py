@@ -84,6 +84,11 @@ def labels_of(runs: list[Pinned]) -> list[str]:
     ]
 
 
+def why_not_sweep(workspace: Workspace) -> str | None:
+    held_out = workspace.run.data.has_validation
+    return None if held_out else "A sweep chooses by the validation error, so it needs validation rows."
+
+
 def changed_since(workspace: Workspace, swept: Swept) -> list[str]:
     """What the sweep was made with that the project no longer has. Its own M, λ and seeds do not count."""
     now, then = present_setup(workspace), swept.setup
