@@ -1,4 +1,4 @@
-"""The fit of any weights, only to look at: a sweep's run, or a pinned one."""
+"""The fit of any weights, only to look at: a sweep's run, a pinned one, or another epoch's."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
@@ -8,7 +8,7 @@ from bpviz.gui.look import Look
 from bpviz.gui.plots.confusion import Confusion
 from bpviz.gui.plots.fits import CurveFit, Fit, PredictedFit, SurfaceFit
 from bpviz.gui.plots.legend import Entry, Legend
-from bpviz.gui.plots.plot import Plot
+from bpviz.gui.plots.plot import Plot, cosmetic
 from bpviz.nn.arrays import Array
 from bpviz.nn.network import Network
 
@@ -19,6 +19,7 @@ class FitView(QWidget):
         self._look = look
         self._built: object = None
         self._theta: Array | None = None
+        self._dashed: Array | None = None
         self.fit: Fit | None = None
         self.legend, self.plot, self.confusion = Legend(look, 1), Plot(look, name), Confusion(look)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -32,9 +33,14 @@ class FitView(QWidget):
         column.addStretch()
 
     def show_fit(
-        self, lines: list[list[Entry]], network: Network, data: Dataset, theta: Array | None
+        self,
+        lines: list[list[Entry]],
+        network: Network,
+        data: Dataset,
+        theta: Array | None,
+        dashed: Array | None = None,
     ) -> None:
-        """With no weights, only the words show."""
+        """With no weights, only the words show. `dashed` are other weights, to draw over a curve."""
         self.legend.show_lines(lines)
         kind = {1: CurveFit, 2: SurfaceFit}.get(network.inputs, None if data.classes else PredictedFit)
         self.plot.setVisible(theta is not None and kind is not None)
@@ -42,12 +48,22 @@ class FitView(QWidget):
         if self._built != (key := (network, data, self._look.key)):
             self._built, self._theta = key, None
             self.fit = kind(self.plot, self._look, network, data, 0) if kind else None
-        if theta is None or theta is self._theta:
+            if isinstance(self.fit, CurveFit):
+                self._dash(self.fit)
+        if theta is None or (theta is self._theta and dashed is self._dashed):
             return
-        self._theta = theta
+        self._theta, self._dashed = theta, dashed
         if self.fit:
             self.plot.frame(*self.fit.ranges)
-            self.fit.show_weights(theta, None)
+            self.fit.show_weights(theta, dashed)
         else:
             self.confusion.ringed = (-1, -1)
             self.confusion.show_fit(network, data, theta, data.has_validation)
+
+    def _dash(self, fit: CurveFit) -> None:
+        for output, curve in enumerate(fit.faint):
+            colour = self._look.theme.validation if fit.network.outputs == 1 else fit.colour_of(output)
+            line = cosmetic(colour, 0.19 * self._look.em)
+            line.setDashPattern([3, 1.5])
+            curve.setPen(line)
+            curve.setZValue(4)

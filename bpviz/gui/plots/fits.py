@@ -1,6 +1,5 @@
 """The three plotted kinds of fit. Each is built for one network and data set, and shows any weights."""
 
-import html
 from typing import Any
 
 import numpy as np
@@ -80,8 +79,7 @@ class Fit:
         return self.data.unscaled_targets(predict(self.network, theta, x))
 
     def _titles(self, *titles: str) -> None:
-        """An axis takes its title for HTML."""
-        self.plot.clear_to(*(html.escape(brief(title, 30)) for title in titles))
+        self.plot.clear_to(*(brief(title, 30) for title in titles))
 
     def points(self, colour: str, held_out: bool, symbol: str = "o") -> Any:
         """Training points are filled, and validation points hollow."""

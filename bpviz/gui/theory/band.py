@@ -1,6 +1,7 @@
 """The fit with its ±σ band, and the Gaussian over the target of one sample.
 
 With more than one input, the horizontal axis is ŷ itself, and so the fit is the diagonal.
+β is in the network's units, and this plot, with its σ, is in the file's.
 """
 
 from typing import Any
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from bpviz.data.dataset import Dataset
 from bpviz.explain.numbers import show
+from bpviz.gui.diagram.notes import brief
 from bpviz.gui.grid import extent, input_extents, input_grid
 from bpviz.gui.look import Look
 from bpviz.gui.painting import translucent
@@ -48,19 +50,24 @@ class Band:
         self.key, self.plot = Legend(look, 1), still_plot(look, "Fit with its band")
 
     def show_fit(self, study: FitStudy, data: Dataset, sample: Sample, output: int, beta: float) -> None:
-        look, network, sigma = self._look, study.network, beta**-0.5
+        look, network, scaling = self._look, study.network, data.target_scaling
+        sigma = beta**-0.5 * (float(scaling.deviation[output]) if scaling else 1.0)
+
+        def in_units(rows: Array) -> Array:
+            return data.unscaled_targets(rows)[:, output]
+
         if self._built != (key := (network, data, output, look.key)):
             self._built = key
             self._build(study, data, output)
         name, x, y = sample
-        mean = float(predict(network, study.theta, x[None])[0, output])
+        mean = float(in_units(predict(network, study.theta, x[None]))[0])
         if network.inputs == 1:
-            fit = predict(network, study.theta, self._grid)[:, output]
-            place = float(_in_units(data, x)[0])
+            fit = in_units(predict(network, study.theta, self._grid))
+            place = float(data.unscaled_inputs(x)[0])
         else:
             fit, place = self._across, float(within(mean, self._x))
-            predicted = study.predictions[self._drawn, output]
-            self.points.setData(within(predicted, self._x), data.y[self._drawn, output])
+            predicted = in_units(study.predictions[self._drawn])
+            self.points.setData(within(predicted, self._x), self._targets)
         self.curve.setData(self._across, within(fit, self._y))
         edges = within(np.append(fit + sigma, fit[::-1] - sigma), self._y)
         self.area.setPath(outline(np.append(self._across, self._across[::-1]), edges))
@@ -70,16 +77,23 @@ class Band:
         xs, ys = place + height * np.exp(-0.5 * _SIGMAS**2), within(mean + sigma * _SIGMAS, self._y)
         self.bell.setData(xs, ys)
         self.bell_area.setPath(outline(xs, ys))
-        self.ring.setData([place], [y[output]])
+        self.ring.setData([place], in_units(y[None]))
         band = Entry("ŷ ± σ,", look.theme.positive, "square", f"σ = {show(sigma, min(look.digits, 5))}")
         self.key.show_lines([[band, Entry(f"p(y|x), {name}", look.theme.accent, "line")]])
 
     def _build(self, study: FitStudy, data: Dataset, output: int) -> None:
         plot, theme, em = self.plot, self._look.theme, self._look.em
         has_curve = study.network.inputs == 1
-        plot.clear_to("x" if has_curve else "predicted ŷ", "" if has_curve else "target y")
+        across = (data.input_names or ("x",))[0] if has_curve else "predicted ŷ"
+        up = (
+            data.target_names[output]
+            if data.target_names and not data.classes
+            else "target y" * (not has_curve)
+        )
+        plot.clear_to(brief(across, 30), brief(up, 20))
         self._drawn = slice(None, None, -(-data.rows // MAX_POINTS))
-        self._y = extent(np.concatenate([data.y, data.y_validation])[:, output], 0.25)
+        self._y = extent(data.unscaled_targets(np.concatenate([data.y, data.y_validation]))[:, output], 0.25)
+        self._targets = data.unscaled_targets(data.y[self._drawn])[:, output]
         self.area, self.bell_area = (
             add_area(plot, theme.positive, 0.18, 0),
             add_area(plot, theme.accent, 0.25, 4),
@@ -96,11 +110,7 @@ class Band:
         self._across = np.array(self._y)
         if has_curve:
             self._grid, _ = input_grid(study.network, input_extents(data), 120)
-            self._across = _in_units(data, self._grid)[:, 0]
-            self.points.setData(_in_units(data, data.x[self._drawn])[:, 0], data.y[self._drawn, output])
+            self._across = data.unscaled_inputs(self._grid)[:, 0]
+            self.points.setData(data.unscaled_inputs(data.x[self._drawn])[:, 0], self._targets)
         self._x = (float(self._across[0]), float(self._across[-1]))
         plot.frame(self._x, self._y)
-
-
-def _in_units(data: Dataset, x: Array) -> Array:
-    return data.scaling.undo(x) if data.scaling else x

@@ -15,13 +15,12 @@ from bpviz.gui.look import Look
 from bpviz.gui.painting import painter_on, translucent
 from bpviz.gui.panels.pane import Page
 from bpviz.gui.plots import curves
+from bpviz.gui.plots.fit_view import FitView
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.marks import Marks
 from bpviz.gui.plots.plot import cosmetic, within
-from bpviz.gui.theory.fit_view import FitView
 from bpviz.gui.theory.parts import Halves, Notes, stacked, still_plot, yielding
 from bpviz.gui.theory.slicer import Slicer
-from bpviz.nn.arrays import Array
 from bpviz.training.position import Position
 from bpviz.workspace.early_stopping import Replay, Wait, wait_at
 from bpviz.workspace.measures import settled_state
@@ -65,11 +64,8 @@ class EarlyStopping(Page):
         self.key, self.plot = Legend(look, 1), still_plot(look, "Patience plot")
         self.plot.bottom_axis.whole_numbers = True
         self.plot.clicked.connect(self._go)
-        self.captions = (Legend(look, 1), Legend(look, 1))
         self.fits = (FitView(look, "Fit at the best epoch"), FitView(look, "Fit now"))
-        then, now = (
-            stacked(words, yielding(fit)) for words, fit in zip(self.captions, self.fits, strict=True)
-        )
+        then, now = (stacked(yielding(fit)) for fit in self.fits)
         self._pair = Halves(then, now)
         self.body = Halves(stacked(self.key, self.plot), stacked(self._pair), (2, 3))
         self.setLayout(stacked(self.notes, self.bar, yielding(self.body)))
@@ -100,7 +96,7 @@ class EarlyStopping(Page):
             self._draw_errors(wait)
         for slicer, epoch in zip(self.replays, (wait.best, wait.last), strict=True):
             slicer.follow(run.trainer, (run, epoch), partial(Replay, run, epoch, state))
-        self._draw_fits()
+        self._draw_fits(wait)
 
     def _build(self) -> None:
         theme, width, plot = self._look.theme, 0.16 * self._look.em, self.plot
@@ -127,31 +123,20 @@ class EarlyStopping(Page):
         entries = [Entry("training", theme.ink, "line"), Entry("validation", theme.validation, "dashed")]
         self.key.show_lines([entries + [Entry("patience", theme.negative, "square")] * bool(wait.patience)])
 
-    def _draw_fits(self) -> None:
+    def _draw_fits(self, wait: Wait) -> None:
+        """Two curves share a plot; any other two fits stand side by side."""
         then, now = (slicer.done for slicer in self.replays)
-        theme, network = self._look.theme, self._workspace.run.network
+        theme, network, data = self._look.theme, self._workspace.run.network, self._workspace.data
         is_curve = network.inputs == 1
-        lines = [
-            [self._caption(then, "best", theme.validation, "dashed" * is_curve)],
-            [
-                self._caption(
-                    now,
-                    "later" if self.wait and self.wait.looks_ahead else "now",
-                    theme.ink,
-                    "line" * is_curve,
-                )
-            ],
-        ]
+        best = [self._caption(then, "best", theme.validation, "dashed" * is_curve)]
+        last = [self._caption(now, "later" if wait.looks_ahead else "now", theme.ink, "line" * is_curve)]
+        before, after = (replay.theta if replay else None for replay in (then, now))
         self._pair.halves[0].setVisible(not is_curve)
-        self.captions[0].show_lines(lines[:1])
-        self.captions[1].show_lines(lines if is_curve else lines[1:])
-        if then and not is_curve:
-            self._show(self.fits[0], then, None)
-        if now:
-            self._show(self.fits[1], now, then.theta if then and is_curve else None)
-
-    def _show(self, view: FitView, replay: Replay, dashed: Array | None) -> None:
-        view.show_fit(replay.run.network, self._workspace.data, replay.theta, dashed)
+        if is_curve:
+            self.fits[1].show_fit([best, last], network, data, after, before)
+        else:
+            self.fits[0].show_fit([best], network, data, before)
+            self.fits[1].show_fit([last], network, data, after)
 
     def _caption(self, replay: Replay | None, name: str, colour: str, sample: str) -> Entry:
         if replay is None:
@@ -173,7 +158,7 @@ def _verdict(wait: Wait | None) -> str:
         return "Early stopping watches the validation error, and this data has no validation rows."
     best = f"The validation error is lowest at epoch {wait.best:,}."
     if wait.patience is None:
-        return f"{best} Early stopping is off, so training does not go back there."
+        return f"{best} Early stopping is off."
     if wait.has_run_out:
         return f"{best} The patience of {wait.patience:,} ran out at epoch {wait.best + wait.patience:,}."
-    return f"{best} Patience used since: {wait.waited:,} of {wait.patience:,}."
+    return f"{best} Patience used: {wait.waited:,} of {wait.patience:,} epochs."

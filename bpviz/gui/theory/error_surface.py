@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QGridLayout
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import parse_number, show
 from bpviz.gui.look import Look
-from bpviz.gui.painting import as_html
 from bpviz.gui.panels.pane import Page
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.theory.parts import Notes, stacked
@@ -117,7 +116,7 @@ class ErrorSurface(Page):
         look, notation = self._look, self._look.notation(network)
         if self._built != (key := (network, pair, look.key)):
             self._built = key
-            self.plot.build(*(as_html(weight_name(notation, index)) for index in pair))
+            self.plot.build(*(weight_name(notation, index) for index in pair))
         weight, selected = self._workspace.selection.weight, None
         if weight and weight.tail < network.trained_edges_into(weight.layer):
             selected = index_of(network, *weight[1:])

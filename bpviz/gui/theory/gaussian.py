@@ -67,7 +67,8 @@ class Gaussian(QWidget):
         set_tip(
             self.best_button, "Follow the β of maximum likelihood." if self.beta else "β is the best one."
         )
-        self.estimate.show_lines(likelihood.best_beta(study.squares, count, best, look.digits))
+        meaning = f"S sums the mK squared residuals{', standardised' * bool(data.target_scaling)}."
+        self.estimate.show_lines([meaning, *likelihood.best_beta(study.squares, count, best, look.digits)])
         self.terms.show_lines(likelihood.gaussian(beta, study.squares, count, look.digits))
         self.band.show_fit(study, data, sample, output, beta)
         self.chart.show_plot(self.plotted, study, beta, best)

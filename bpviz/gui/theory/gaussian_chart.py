@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from bpviz.explain.numbers import show
 from bpviz.gui.grid import extent
 from bpviz.gui.look import Look
-from bpviz.gui.painting import as_html
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.plot import Range, cosmetic, within
 from bpviz.gui.theory.band import add_area, outline
@@ -34,7 +33,7 @@ class GaussianChart:
     def show_plot(self, kind: str, study: FitStudy, beta: float, best: float) -> None:
         weight = Quantity(Name.THETA, *edge_at(study.network, study.weight))
         name = self._look.notation(study.network).text(weight)
-        title = {"beta": "β", "weight": as_html(name), "residuals": "residual y − ŷ"}[kind]
+        title = {"beta": "β", "weight": name, "residuals": "residual y − ŷ"}[kind]
         if self._built != (key := (title, self._look.key)):
             self._built = key
             self._build(title)
