@@ -1,7 +1,6 @@
 """Rows as the network sees them, and what is needed to show them in their own units."""
 
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -27,15 +26,6 @@ class Scaling:
 
     def undo(self, rows: Array) -> Array:
         return rows * self.deviation + self.mean
-
-
-class Cell(NamedTuple):
-    """A new value for one input or target."""
-
-    array: str  # the name of one of a data set's four arrays
-    row: int
-    column: int
-    value: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +62,6 @@ class Dataset:
     def unscaled_targets(self, y: Array) -> Array:
         """Targets or predictions, in the file's units."""
         return self.target_scaling.undo(y) if self.target_scaling else y
-
-    def edited(self, cells: tuple[Cell, ...]) -> "Dataset":
-        arrays: dict[str, Any] = {cell.array: getattr(self, cell.array).copy() for cell in cells}
-        for array, row, column, value in cells:
-            arrays[array][row, column] = value
-        return replace(self, **arrays) if cells else self
 
     def class_of(self, outputs: Array) -> Indices:
         """The class that each row of targets or predictions stands for."""

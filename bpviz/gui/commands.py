@@ -14,6 +14,7 @@ from bpviz.gui.export import copy_commands, export_commands
 from bpviz.gui.keeping import commands as keeping
 from bpviz.gui.look import DIGITS, ZOOMS
 from bpviz.gui.pasting import paste_matrix
+from bpviz.gui.plots.point_commands import point_commands
 from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 def command_table(window: "Window") -> list[Command]:
     return [
         *_file_and_edit(window),
+        *point_commands(window.workspace),
         *_run(window),
         *checking.commands(window),
         *_view(window),

@@ -55,7 +55,7 @@ class Checker:
 
     def ran(self, plan: Settings, start: Clock, stop: int) -> None:
         if self.tap:
-            rows = self._trainer.data.rows
+            rows = self._trainer.rows
             self._tape.label(start, stop, batch := plan.batch_size(rows))
             if batch == rows and plan.shuffle:
                 self._tape.reorder(self._trainer.batch_rows(self._schedule, start))
@@ -109,10 +109,8 @@ class Checker:
             if condition.number > after.epoch:
                 yield Hit(Position(int(condition.number)), condition)
         for condition in _with_event(checks, Event.SAMPLE):
-            position = self._trainer.position_of(self._schedule, after.epoch, int(condition.number))
-            if position <= after:
-                position = self._trainer.position_of(self._schedule, after.epoch + 1, int(condition.number))
-            yield Hit(position, condition)
+            if position := self._trainer.next_visit(self._schedule, after, int(condition.number)):
+                yield Hit(position, condition)
 
 
 def _with_event(checks: Checks, *events: Event) -> list[Condition]:

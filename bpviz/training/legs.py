@@ -87,7 +87,7 @@ def _begin(trainer: Trainer, job: Job) -> None:
 
 def _train(trainer: Trainer, job: Job, checker: Checker | None = None) -> Leg:
     deadline = time.perf_counter() + job.seconds
-    schedule, patience, rows = job.schedule, job.patience, trainer.data.rows
+    schedule, patience, rows = job.schedule, job.patience, trainer.rows
     leg = Leg(job.start.clock.epoch + 1, job.start)
     plan, tap = None, checker.tap if checker else None
     vigilant = job.checks is not None and job.checks.after is not None
@@ -106,6 +106,7 @@ def _train(trainer: Trainer, job: Job, checker: Checker | None = None) -> Leg:
         if schedule.edits and (edit := schedule.last_edit(reached)) and edit.at == reached:
             trainer.load(edit.state)
             trainer.use(edit.cells)
+            plan, rows = None, trainer.rows
             if checker:
                 checker.edited()
         state = trainer.state(reached)

@@ -1,6 +1,7 @@
 """A run: a pure function of its network, data, initial weights and schedule. The history is only a cache."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -74,19 +75,27 @@ class Run:
         """With the edits made by then; `data` has none."""
         return self.trainer.data_with(self.schedule.cells_at(clock))
 
+    def rows_at(self, clock: Clock) -> int:
+        """Training rows. Once one is added or taken away, the epoch goes on in the new set."""
+        return self.trainer.rows_at(self.schedule, clock)
+
+    def rows_in(self, epoch: int) -> int:
+        """At the epoch's last update."""
+        return self.rows_at(Clock(epoch, sys.maxsize))
+
     def updates_in(self, epoch: int) -> int:
-        return self.schedule.for_epoch(epoch).updates_per_epoch(self.data.rows)
+        return self.schedule.for_epoch(epoch).updates_per_epoch(self.rows_in(epoch))
 
     def samples_before(self, clock: Clock) -> int:
         """Within the clock's epoch."""
-        return clock.update * self.schedule.for_epoch(clock.epoch).batch_size(self.data.rows)
+        return clock.update * self.schedule.for_epoch(clock.epoch).batch_size(self.rows_at(clock))
 
     def batch_size(self, clock: Clock) -> int:
-        full = self.schedule.for_epoch(clock.epoch).batch_size(self.data.rows)
-        return min(full, self.data.rows - self.samples_before(clock))
+        rows = self.rows_at(clock)
+        return min(self.schedule.for_epoch(clock.epoch).batch_size(rows), rows - self.samples_before(clock))
 
     def in_epochs(self, clock: Clock) -> float:
-        return clock.epoch + self.samples_before(clock) / self.data.rows
+        return clock.epoch + self.samples_before(clock) / self.rows_in(clock.epoch)
 
     def after(self, clock: Clock) -> Clock:
         last = clock.update + 1 == self.updates_in(clock.epoch)
@@ -101,7 +110,8 @@ class Run:
         stopping = None
         if patience and (best := self.history.best_epoch(start.clock.epoch)) is not None:
             stopping = Patience(patience, best, self.history.scores_at(best).validation_error)
-        return Job(self.schedule, start, goal, seconds, self.history.checkpoint_every, stopping)
+        schedule = self.schedule.since(start.clock)
+        return Job(schedule, start, goal, seconds, self.history.checkpoint_every, stopping)
 
     def work(self, job: Job) -> Leg:
         leg = run_leg(self.trainer, job)

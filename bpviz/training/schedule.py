@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from bpviz.data.dataset import Cell
+from bpviz.data.revisions import Log, training_rows_gained
 from bpviz.nn.arrays import Array
 from bpviz.nn.descent import NO_MEMORY, Rule
 from bpviz.training.position import Clock, Position, State
@@ -37,8 +38,13 @@ class Edit:
 
     at: Clock
     theta: Array
-    cells: tuple[Cell, ...]  # those of earlier edits too
+    cells: Log  # those of earlier edits too
     memory: Array = field(default_factory=lambda: NO_MEMORY)  # the optimiser's, which an edit leaves alone
+    gesture: int = 0  # shared by the edits of one drag
+
+    @cached_property
+    def rows_gained(self) -> int:
+        return training_rows_gained(self.cells)
 
     @property
     def state(self) -> State:
@@ -66,8 +72,17 @@ class Schedule:
         made = self._edited_by(clock)
         return self.edits[made - 1] if made else None
 
-    def cells_at(self, clock: Clock) -> tuple[Cell, ...]:
+    def cells_at(self, clock: Clock) -> Log:
         return edit.cells if (edit := self.last_edit(clock)) else ()
+
+    def rows_gained(self, clock: Clock) -> int:
+        """Training rows added by then, less those taken away."""
+        return edit.rows_gained if self.edits and (edit := self.last_edit(clock)) else 0
+
+    def since(self, clock: Clock) -> "Schedule":
+        """Without the edits that no longer matter at `clock`. A drag leaves hundreds."""
+        made = self._edited_by(clock)
+        return replace(self, edits=self.edits[made - 1 :]) if made > 1 else self
 
     def next_change(self, clock: Clock) -> Clock | None:
         """Or next edit."""

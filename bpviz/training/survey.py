@@ -136,8 +136,8 @@ def _grid(run: Run, end: Clock, span: Span) -> list[Clock]:
     for epoch in range(int(first) // stride * stride, min(int(last) + stride, end.epoch) + 1, stride):
         clocks.append(Clock(epoch))
         if stride == 1 and spacing <= 1 / 4:
-            size = run.schedule.for_epoch(epoch).batch_size(run.data.rows)
-            rate = run.data.rows / size
+            rows = run.rows_in(epoch)
+            rate = rows / run.schedule.for_epoch(epoch).batch_size(rows)
             step = _power_of_two(spacing * rate)
             start = max(int((first - epoch) * rate) // step * step, step)
             stop = end.update + 1 if epoch == end.epoch else run.updates_in(epoch)

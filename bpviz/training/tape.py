@@ -29,6 +29,7 @@ class _Stretch(NamedTuple):
 
     start: Clock
     batch: int
+    rows: int
     updates_before: int
     samples_before: int
 
@@ -75,9 +76,9 @@ class Tape:
 
     def label(self, start: Clock, stop: int, batch: int) -> None:
         """Says which updates were just recorded."""
-        self._stretches.append(_Stretch(start, batch, self._updates, self._samples))
+        self._stretches.append(_Stretch(start, batch, self._trainer.rows, self._updates, self._samples))
         self._updates += stop - start.update
-        self._samples += min(stop * batch, self._trainer.data.rows) - start.update * batch
+        self._samples += min(stop * batch, self._trainer.rows) - start.update * batch
 
     def reorder(self, rows: Indices) -> None:
         """A whole set is computed in the order of its rows, but stepped through in this one."""
@@ -149,7 +150,7 @@ class Tape:
     def _end_of_update(self, index: int) -> Position:
         stretch = self._stretches[bisect_right(self._stretches, index, key=lambda s: s.updates_before) - 1]
         update = stretch.start.update + index - stretch.updates_before
-        samples = min(stretch.batch, self._trainer.data.rows - update * stretch.batch)
+        samples = min(stretch.batch, stretch.rows - update * stretch.batch)
         return Position(stretch.start.epoch, update, samples - 1)
 
 

@@ -1,12 +1,13 @@
 """The only code that moves weights: stepping, training and replaying all call it."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from bpviz.data.dataset import Cell, Dataset
+from bpviz.data.dataset import Dataset
+from bpviz.data.revisions import Log, revised
 from bpviz.nn.arrays import Array, Indices
 from bpviz.nn.backprop import Layer, Pass, with_one
 from bpviz.nn.descent import NO_MEMORY, Descent, Rule
@@ -56,22 +57,21 @@ class Trainer:
         self.network, self.data = network, data
         self.theta = np.zeros(network.parameters)
         self._memory = NO_MEMORY
-        self._row_count = data.rows
         self._order: tuple[int, int, Draws, Indices] | None = None
-        self._edited = lru_cache(maxsize=4)(data.edited)
+        self._edited = lru_cache(maxsize=4)(partial(revised, data))
         self._prepare(())
 
-    def data_with(self, cells: tuple[Cell, ...]) -> Dataset:
+    def data_with(self, cells: Log) -> Dataset:
         """`data` is the set before any edit."""
         return self._edited(cells)
 
-    def use(self, cells: tuple[Cell, ...]) -> None:
+    def use(self, cells: Log) -> None:
         if cells != self._cells:
             self._prepare(cells)
 
-    def _prepare(self, cells: tuple[Cell, ...]) -> None:
+    def _prepare(self, cells: Log) -> None:
         network, data = self.network, self.data_with(cells)
-        self._cells = cells
+        self._cells, self.rows = cells, data.rows  # the training rows in use
         self._training = _Scorer(network, self.theta, data, data.x, data.y)
         self._validation = _Scorer(network, self.theta, data, data.x_validation, data.y_validation)
         self._x, self._y = with_one(data.x), np.ascontiguousarray(data.y)  # by rows, to pick batches from
@@ -100,11 +100,11 @@ class Trainer:
     def run(self, schedule: Schedule, start: Clock, stop: int, tap: Tap | None = None) -> None:
         """The updates of one epoch from `start` up to `stop`, all under the rule at `start`."""
         plan, rule = schedule.for_epoch(start.epoch), schedule.at(start).rule
-        size = plan.batch_size(self._row_count)
-        if size == self._row_count:
+        size = plan.batch_size(self.rows)
+        if size == self.rows:
             self._run_whole_set(rule, tap)
             return
-        picked = self._rows(schedule.seed, plan, start, stop)
+        picked = self._pick(schedule.seed, plan, self.rows, start, stop)
         x, y = self._x.take(picked, axis=0), self._y.take(picked, axis=0)
         short = len(x) % size
         whole = len(x) - short
@@ -126,7 +126,7 @@ class Trainer:
 
     def _run_whole_set(self, rule: Rule, tap: Tap | None) -> None:
         """A sum over all rows has no order, so the forward pass that scored the last epoch serves again."""
-        work, descent = self._tools_for(rule, self._row_count)
+        work, descent = self._tools_for(rule, self.rows)
         x, y = self._training.batch
         if not self._just_scored:
             work.forward(x)
@@ -140,7 +140,7 @@ class Trainer:
         """The update that starts from `state`."""
         self.use(schedule.cells_at(state.clock))
         rows = self.batch_rows(schedule, state.clock)
-        if len(rows) == self._row_count:
+        if len(rows) == self.rows:
             return self._trace(schedule, state, rows, self._training.batch, columns=rows)
         batch = self._x.take(rows, axis=0).T, self._y.take(rows, axis=0).T
         return self._trace(schedule, state, rows, batch, columns=np.arange(len(rows)))
@@ -150,15 +150,27 @@ class Trainer:
         x, y = self.data_with(schedule.cells_at(state.clock)).sample(row, held_out)
         return self._trace(schedule, state, np.array([row]), (with_one(x[None]).T, y[:, None]), np.arange(1))
 
-    def batch_rows(self, schedule: Schedule, clock: Clock) -> Indices:
-        return self._rows(schedule.seed, schedule.for_epoch(clock.epoch), clock, clock.update + 1)
+    def rows_at(self, schedule: Schedule, clock: Clock) -> int:
+        return self.data.rows + schedule.rows_gained(clock)
 
-    def position_of(self, schedule: Schedule, epoch: int, row: int) -> Position:
-        """Where the epoch's work on a training row begins."""
-        plan = schedule.for_epoch(epoch)
-        if plan.shuffle:
-            row = int((self._rows(schedule.seed, plan, Clock(epoch), self._row_count) == row).argmax())
-        return Position(epoch, *divmod(row, plan.batch_size(self._row_count)))
+    def batch_rows(self, schedule: Schedule, clock: Clock) -> Indices:
+        plan, rows = schedule.for_epoch(clock.epoch), self.rows_at(schedule, clock)
+        return self._pick(schedule.seed, plan, rows, clock, clock.update + 1)
+
+    def next_visit(self, schedule: Schedule, after: Position, row: int) -> Position | None:
+        """Where work on a training row next begins. None if the set no longer has such a row."""
+        starts = [after.clock, *(edit.at for edit in schedule.edits if edit.at > after.clock)]
+        for start, end in zip(starts, [*starts[1:], None], strict=True):
+            if row >= (rows := self.rows_at(schedule, start)):
+                continue
+            for epoch in (start.epoch, start.epoch + 1):
+                plan, place = schedule.for_epoch(epoch), row
+                if plan.shuffle:
+                    place = int((self._pick(schedule.seed, plan, rows, Clock(epoch), rows) == row).argmax())
+                visit = Position(epoch, *divmod(place, plan.batch_size(rows)))
+                if visit > after and start <= visit.clock and (end is None or visit.clock < end):
+                    return visit
+        return None
 
     def _trace(
         self, schedule: Schedule, state: State, rows: Indices, batch: Batch, columns: Indices
@@ -180,7 +192,7 @@ class Trainer:
         return Trace(
             network=self.network,
             rule=rule,
-            training_rows=self._row_count,
+            training_rows=self.rows,
             rows=rows,
             x=x[:-1, columns],
             y=y[:, columns],
@@ -199,13 +211,12 @@ class Trainer:
             errors_after=errors_after,
         )
 
-    def _rows(self, seed: int, plan: Settings, start: Clock, stop: int) -> Indices:
-        rows = self._row_count
+    def _pick(self, seed: int, plan: Settings, rows: int, start: Clock, stop: int) -> Indices:
         size = plan.batch_size(rows)
         first, last = start.update * size, min(stop * size, rows)
         if not plan.shuffle:
             return np.arange(first, last)
-        if self._order is None or self._order[:2] != (seed, start.epoch):
+        if self._order is None or self._order[:2] != (seed, start.epoch) or len(self._order[3]) != rows:
             draws = self._order[2] if self._order and self._order[0] == seed else Draws(seed, Stream.ORDER)
             self._order = (seed, start.epoch, draws, draws.order(rows, start.epoch))
         return self._order[3][first:last]
@@ -215,7 +226,7 @@ class Trainer:
         if tools is None:
             if len(self._tools) > 4:  # dragging α makes a new rule every frame
                 self._tools.clear()
-            rows = self._row_count
+            rows = self.rows
             work = self._training.work if size == rows else Pass(self.network, self.theta, size)
             tools = self._tools[rule, size] = (work, Descent(self.network, rule, size, rows))
         return tools

@@ -5,8 +5,10 @@ from itertools import groupby
 from typing import Literal
 
 from bpviz.explain.numbers import show_setting
+from bpviz.explain.optimisers import LABELS
 from bpviz.files.project import Ghost, Project
 from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.descent import Rule
 from bpviz.training.position import Position
 from bpviz.training.run import Run
 
@@ -36,15 +38,20 @@ def marks_of(run: Run) -> list[Mark]:
     for _, group in groupby(run.schedule.changes, key=lambda change: change.gesture):
         changes = list(group)
         rule = changes[-1].settings.rule
-        pairs = (("α", before.alpha, rule.alpha), ("λ", before.decay, rule.decay))
-        label = ", ".join(f"{name} {show_setting(new)}" for name, old, new in pairs if new != old)
+        label = ", ".join(new for old, new in zip(_marked(before), _marked(rule), strict=True) if new != old)
         if label and changes[-1].at.clock > (0, 0):
             marks.append(Mark(run.in_epochs(changes[0].at.clock), label, Position(*changes[0].at.clock)))
         before = rule
-    edited = [edit.at for edit in run.schedule.edits if edit.at > (0, 0)]
+    drags = groupby(run.schedule.edits, key=lambda edit: edit.gesture or edit)
+    edited = [clock for _, edits in drags if (clock := next(edits).at) > (0, 0)]
     marks += [Mark(run.in_epochs(clock), "edit", Position(*clock), "edit") for clock in edited]
     marks += [Mark(run.in_epochs(at.clock), label, at, "stop") for at, label in run.history.stops.items()]
     return sorted(marks, key=lambda mark: mark.position)
+
+
+def _marked(rule: Rule) -> list[str]:
+    numbers = (("α", rule.alpha), ("λ", rule.decay), ("μ", rule.momentum))
+    return [*(f"{name} {show_setting(value)}" for name, value in numbers), rule.penalty.upper()]
 
 
 def _describe(project: Project) -> list[str]:
@@ -75,8 +82,11 @@ def _describe(project: Project) -> list[str]:
         f"{network.output} output",
         f"{network.loss.replace('_', '-')} error",
         f"biases {network.bias}",
+        LABELS[settings.rule.optimiser],
         f"α = {show_setting(settings.rule.alpha)}",
         f"λ = {show_setting(settings.rule.decay)}",
+        f"μ = {show_setting(settings.rule.momentum)}",
+        f"{settings.rule.penalty.upper()} penalty",
         f"batch {settings.batch or 'all'}",
         settings.rule.reduction,
         f"{project.init} initial weights",

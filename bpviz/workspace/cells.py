@@ -1,6 +1,6 @@
 """A typed input or target, as changes to the data that keep it valid."""
 
-from bpviz.data.dataset import Cell
+from bpviz.data.revisions import Cell
 from bpviz.errors import Refusal
 from bpviz.training.moment import Moment
 from bpviz.training.quantity import Name, Quantity

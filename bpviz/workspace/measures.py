@@ -7,7 +7,7 @@ import numpy as np
 from bpviz.nn.arrays import Array, Indices
 from bpviz.nn.backprop import Pass, with_one
 from bpviz.training.moment import Moment
-from bpviz.training.position import State
+from bpviz.training.position import Clock, State
 from bpviz.training.quantity import Name
 from bpviz.training.run import Run
 from bpviz.training.steps import Kind
@@ -41,22 +41,27 @@ def pinned_values(pins: Sequence[Pin], run: Run, state: State) -> Array:
         if quantity.name is Name.THETA:
             values.append(run.network.matrices(state.theta)[quantity.layer][quantity.unit, quantity.tail])
             continue
+        data = run.data_at(state.clock)
+        if row >= len(data.x_validation if held_out else data.x):  # not added yet, or taken away
+            values.append(None)
+            continue
         if (row, held_out) not in moments:
             trace = run.trainer.trace_sample(run.schedule, state, row, held_out)
-            moments[row, held_out] = Moment(trace, run.data_at(state.clock), 0, 0, live=True)
+            moments[row, held_out] = Moment(trace, data, 0, 0, live=True)
         values.append(moments[row, held_out].value(quantity))
     return np.array(values, dtype=np.float64)
 
 
-def measured_rows(run: Run) -> Indices:
+def measured_rows(run: Run, clock: Clock) -> Indices:
     """The training rows that gradient sizes are taken over: all, or some spread evenly."""
-    count = min(run.data.rows, _MAX_ROWS, max(_MAX_WORK // run.network.parameters, 1))
-    return np.arange(count) * run.data.rows // count
+    rows = run.rows_at(clock)
+    count = min(rows, _MAX_ROWS, max(_MAX_WORK // run.network.parameters, 1))
+    return np.arange(count) * rows // count
 
 
 def gradient_sizes(run: Run, state: State) -> Array:
     """For each layer, the root mean square of ∂E_i/∂θ over its trained weights and the measured rows."""
-    network, data, rows = run.network, run.data_at(state.clock), measured_rows(run)
+    network, data, rows = run.network, run.data_at(state.clock), measured_rows(run, state.clock)
     x = with_one(data.x[rows]).T
     work = Pass(network, state.theta, len(rows))
     work.forward(x)

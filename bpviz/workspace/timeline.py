@@ -37,5 +37,5 @@ def position_at(run: Run, epochs: float, per_pixel: float, reach: float = 0.0) -
     if per_pixel > 1 / 30:
         return Position(*min(Clock(round(epochs)), end))
     epoch = math.floor(epochs)
-    update = round((epochs - epoch) * run.data.rows / run.batch_size(Clock(epoch)))
+    update = round((epochs - epoch) * run.rows_in(epoch) / run.batch_size(Clock(epoch)))
     return Position(*min(Clock(epoch, update) if update < run.updates_in(epoch) else Clock(epoch + 1), end))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
-from bpviz.data.dataset import Cell
+from bpviz.data.revisions import Cell, Log, extended, renumbering
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
 from bpviz.files.experiments import Pinned
@@ -22,6 +22,7 @@ from bpviz.workspace.breakpoints import Lookout, carried_over
 from bpviz.workspace.cells import cells_for
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.playhead import Playhead
+from bpviz.workspace.revising import with_revisions
 from bpviz.workspace.selection import Pin, Selection
 from bpviz.workspace.undo import Snapshot, UndoStack
 
@@ -43,6 +44,7 @@ class Workspace(Playhead):
         super().__init__(_beginning(project))
         self.undo_stack = UndoStack()
         self._pending: tuple[str, Settings, int] | None = None
+        self._revising: tuple[str, Log, int] | None = None
         self.view_to_show: ViewSection | None = None  # of a project just opened, until the window takes it
         self._take_up(project)
 
@@ -141,7 +143,7 @@ class Workspace(Playhead):
 
     def set_breakpoint(self, condition: Condition, on: bool = True) -> None:
         """Adds one, or switches one that is there."""
-        if obstacle := condition.obstacle(self.run.network, self.run.data):
+        if obstacle := condition.obstacle(self.run.network, self.data):
             self.say(Notice(f"No breakpoint was set. {obstacle}", is_problem=True))
         else:
             by_condition = {each.condition: each for each in (*self.breakpoints, Breakpoint(condition, on))}
@@ -166,6 +168,30 @@ class Workspace(Playhead):
             self._edit(None, cells_for(self.moment, quantity, value), gesture)
         except Refusal as refusal:
             self._refuse(str(refusal))
+
+    def revise_data(self, label: str, revisions: Log, gesture: int | None = None) -> None:
+        """Keeps the weights, and training goes on if it was running."""
+        gesture = gesture or new_gesture()
+        if self._revising and self._revising[2] != gesture:
+            self._settle()
+        self._revising = (label, revisions, gesture)
+        # A drag waits for the leg under way, as that of α does, unless the leg may renumber the rows.
+        edits = self.run.schedule.edits
+        replays_edits = bool(edits) and edits[-1].at > self.position.clock
+        if self._awaited is None or not self.training or renumbering(revisions) or replays_edits:
+            self._settle()
+        self._changed()
+
+    def _revise(self, label: str, revisions: Log, gesture: int) -> None:
+        try:
+            snapshot = with_revisions(self.snapshot, revisions, gesture)
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+            return
+        self.undo_stack.remember(label, self.snapshot, gesture)
+        self.snapshot, self.goal, self.notice, self.selection.cause = snapshot, None, None, None
+        if renumbering(revisions):
+            self._leave_moment()
 
     def weights_to_edit(self) -> Array:
         """A copy of the weights that an edit replaces: the new ones once an update is complete."""
@@ -193,8 +219,7 @@ class Workspace(Playhead):
             position, memory = Position(*run.after(position.clock)), self._trace().memory_after
         position = position._replace(step=min(position.step, script_for(run.network).sample_end))
         clock = position.clock
-        every_cell = {cell[:3]: cell for cell in (*run.schedule.cells_at(clock), *cells)}
-        edit = Edit(clock, theta, tuple(every_cell.values()), memory)
+        edit = Edit(clock, theta, extended(run.schedule.cells_at(clock), cells), memory)
         edited = run.with_edit(edit)
         project = replace(self.project, theta=theta, description="") if clock == Clock() else self.project
         self.undo_stack.remember("edit", self.snapshot, gesture or new_gesture())
@@ -252,15 +277,18 @@ class Workspace(Playhead):
             self.undo_stack.remember(label, self.snapshot, gesture)
             run = self.run.branch(Change(self._change_point(), settings, gesture))
             self.snapshot, self.goal = replace(self.snapshot, run=run), None
+        if self._revising:
+            revising, self._revising = self._revising, None
+            self._revise(*revising)
 
     def _change_point(self) -> Position:
         """Once an update is complete, a change belongs to the next."""
         return Position(*self.run.after(self.position.clock)) if self._at_end_of_update() else self.position
 
     def _offer_to_scale(self, old: Settings, new: Settings) -> Notice | None:
-        rows = self.run.data.rows
+        rows = self.data.rows
         before, after = old.batch_size(rows), new.batch_size(rows)
-        if new.rule.reduction != "sum" or after <= before:
+        if new.rule.reduction != "sum" or new.rule.optimiser == "adam" or after <= before:
             return None
         alpha = float(f"{new.rule.alpha * before / after:.2g}")
         return Notice(

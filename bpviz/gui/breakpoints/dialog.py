@@ -77,7 +77,7 @@ class BreakpointDialog(QDialog):
         for index, subject in enumerate(_SUBJECTS):
             name = noun(subject.name, self._notation)
             self.subject.addItem(_TITLES.get(subject.event) or f"{'an' if name == 'e' else 'a'} {name}")
-            self.subject.forbid(index, subject.obstacle(self._network, workspace.run.data))
+            self.subject.forbid(index, subject.obstacle(self._network, workspace.data))
         self.change.addItems([verb(event, "a value") for event in ON_VALUES])
         self.layer.addItems(["any layer", *map(self._notation.layer_name, range(self._network.depth))])
         if about:
@@ -132,7 +132,7 @@ class BreakpointDialog(QDialog):
         self.number.setText(show_setting(subject.number + ahead))
         for layer in range(self._network.depth):
             there = replace(subject, place=Place(layer, 0))
-            self.layer.forbid(layer + 1, there.obstacle(self._network, self._workspace.run.data))
+            self.layer.forbid(layer + 1, there.obstacle(self._network, self._workspace.data))
         self._layer_chosen()
 
     def _layer_chosen(self) -> None:
@@ -173,13 +173,13 @@ class BreakpointDialog(QDialog):
         if chosen.event in _NUMBER_NAMES:
             number = parse_number(self.number.text())
         if chosen.event in (Event.SAMPLE, Event.EPOCH, Event.VALIDATION_RISES):
-            most = self._workspace.run.data.rows if chosen.event is Event.SAMPLE else MAX_EPOCHS
+            most = self._workspace.data.rows if chosen.event is Event.SAMPLE else MAX_EPOCHS
             if not (number.is_integer() and 1 <= number <= most):
                 raise Refusal(f"Type a whole number from 1 to {most:,}.")
             number -= chosen.event is Event.SAMPLE
         elif chosen.event in (Event.SIZE_ABOVE, Event.SIZE_BELOW, Event.ERROR_BELOW) and number <= 0:
             raise Refusal("Type a number above 0.")
         condition = converted(replace(chosen, number=number), self._notation)
-        if obstacle := condition.obstacle(self._network, self._workspace.run.data):
+        if obstacle := condition.obstacle(self._network, self._workspace.data):
             raise Refusal(obstacle)
         return condition

@@ -24,7 +24,7 @@ def add_breakpoint_items(menu: QMenu, workspace: Workspace, look: Look, target: 
 
     def offer(text: str, condition: Condition, asks: bool = False) -> None:
         action = menu.addAction(f"Stop when {text}")
-        obstacle = condition.obstacle(network, workspace.run.data)
+        obstacle = condition.obstacle(network, workspace.data)
         action.setEnabled(obstacle is None)
         action.setToolTip(obstacle or "")
         if asks:

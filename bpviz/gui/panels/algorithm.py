@@ -125,7 +125,7 @@ class AlgorithmPage(Page):
 
     def refresh(self) -> None:
         workspace, look = self._workspace, self._look
-        moment, rows = workspace.moment, workspace.run.data.rows
+        moment, rows = workspace.moment, workspace.data.rows
         batch = workspace.run.schedule.for_epoch(workspace.position.epoch).batch_size(rows)
         content = (moment.network, moment.trace.rule) if moment.live else moment
         if self._shown == (key := (content, batch, rows, look.key, self.size())):

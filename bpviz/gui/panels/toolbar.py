@@ -86,9 +86,8 @@ class Toolbar(QFrame):
         elif probe := workspace.selection.probe:
             text += f" · {'validation' if probe.held_out else 'training'} row {probe.row + 1:,}"
         elif not workspace.is_live or workspace.pace.unit == "update":
-            text += (
-                f" · sample {run.samples_before(position.clock) + position.sample + 1:,} of {run.data.rows:,}"
-            )
+            sample = run.samples_before(position.clock) + position.sample + 1
+            text += f" · sample {sample:,} of {run.rows_at(position.clock):,}"
         self.status.show_text(text)
 
     def minimumSizeHint(self) -> QSize:

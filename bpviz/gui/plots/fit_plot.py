@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QVBoxLayout
 
 from bpviz.explain.markup import plain
@@ -16,6 +16,7 @@ from bpviz.gui.plots.confusion import Confusion
 from bpviz.gui.plots.fits import MAX_POINTS, CurveFit, Fit, PredictedFit, SurfaceFit
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.plot import Plot
+from bpviz.gui.plots.point_editor import PointEditor
 from bpviz.nn.arrays import Array
 from bpviz.training.moment import Moment
 from bpviz.training.steps import Kind
@@ -34,13 +35,14 @@ class FitPlot(Page):
         self.fit: Fit | None = None
         self.plot, self.confusion, self.legend = Plot(look, "Fit plot"), Confusion(look), Legend(look, 1)
         self.plot.view_changed.connect(self.refresh)
-        self.plot.pointer_moved.connect(self._point)
-        self.plot.clicked.connect(self._pick)
         self.confusion.picked.connect(workspace.pick_sample)
         self.confusion.pointed.connect(self.pointed)
         self.choice = Choice(look, "Shown in the fit", lambda _: self.refresh())
         self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.tool_row.addWidget(self.choice)
+        self.points = PointEditor(workspace, look, self.plot, self._sample_at)
+        self.points.pointed.connect(self.pointed)
+        self.tool_row.addWidget(self.points.picker)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -89,20 +91,6 @@ class FitPlot(Page):
             self.fit.sample_at(place, theta) if self.fit and place is not None and theta is not None else None
         )
 
-    def _pick(self, place: QPointF) -> None:
-        if sample := self._sample_at(place):
-            self._workspace.pick_sample(*sample)
-
-    def _point(self) -> None:
-        sample, text = self._sample_at(self.plot.pointer_in_data()), ""
-        if sample:
-            name = f"{'validation' if sample[1] else 'training'} sample {sample[0] + 1:,}"
-            text = f"Click to trace {name} without training on it."
-        self.plot.viewport().setCursor(
-            Qt.CursorShape.PointingHandCursor if sample else Qt.CursorShape.ArrowCursor
-        )
-        self.pointed.emit(text)
-
     def _output_names(self, moment: Moment) -> list[str]:
         network, notation = moment.network, self._look.notation(moment.network)
         symbols = [plain(notation.z(network.depth - 1, k)) for k in range(network.outputs)]
@@ -125,6 +113,7 @@ class FitPlot(Page):
         self.fit = (
             kind(self.plot, self._look, network, data, max(self.choice.currentIndex(), 0)) if kind else None
         )
+        self.points.follow(self.fit)
         self.plot.setVisible(kind is not None)
         self.confusion.setVisible(kind is None)
 

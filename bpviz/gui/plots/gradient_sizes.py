@@ -45,11 +45,12 @@ class GradientSizes(OverTime):
 
     def caption_lines(self, moment: Entry) -> list[list[Entry]]:
         run, muted = self._workspace.run, self._look.theme.muted
-        notation, rows = self._look.notation(run.network), len(measured_rows(run))
+        clock = self._workspace.position.clock
+        notation, rows = self._look.notation(run.network), len(measured_rows(run, clock))
         gradient = f"∂{plain(notation.error())}/∂{notation.letter(Name.THETA)}"
         samples = f"{rows:,} training sample" + "s" * (rows > 1)
-        if rows < run.data.rows:
-            samples = f"{rows:,} of {run.data.rows:,} samples"
+        if rows < run.rows_at(clock):
+            samples = f"{rows:,} of {run.rows_at(clock):,} samples"
         return [
             [Entry(f"size of {gradient} in each layer: root mean", muted)],
             [Entry(f"square over {samples}", muted)],

@@ -65,7 +65,8 @@ class OverTime(Page):
 
     def show_values(self, point: Point, values: Array) -> None:
         """Those under the pointer, or else the present ones."""
-        self.key.show_values([show(value, self._look.digits, narrow=True) for value in values.tolist()])
+        texts = [show(value, self._look.digits, narrow=True) for value in values.tolist()]
+        self.key.show_values([text.replace("NaN", "none") for text in texts])
 
     def measure_with(self, measure: Measure | None, sparing: bool = False) -> None:
         self.survey = Survey(self._workspace.run, measure, sparing) if measure else None
@@ -127,9 +128,9 @@ class OverTime(Page):
         plot.frame(x, y)
         if plot.zoomed:
             plot.box.setYRange(*y, padding=0)
-        heights = within(self.heights(values), y)
+        heights = self._drawn(values)
         for line, column in zip(self.lines, heights.T, strict=True):
-            line.setData(self._xs, column)
+            line.setData(self._xs, column, connect="finite", skipFiniteCheck=False)
         count = int(seen.sum())
         self._dots.setVisible(0 < count <= _DOTTED)
         if self._dots.isVisible():
@@ -139,10 +140,14 @@ class OverTime(Page):
         self.marks.show_marks(marks, None, survey.present.epochs * self._per_epoch)
         self._read_out()
 
+    def _drawn(self, values: Array) -> Array:
+        """A gap stands where there is no value, as for a sample that had not been added yet."""
+        return np.where(np.isnan(values), np.nan, within(self.heights(values), self._range))
+
     def _horizontal_range(self, survey: Survey) -> Range:
         """The axis counts updates until the first epoch is over."""
         run, plot = survey.run, self.plot
-        updates = run.data.rows / run.batch_size(Clock())
+        updates = run.rows_in(0) / run.batch_size(Clock())
         per_epoch = updates if survey.end.epoch == 0 else 1.0
         title = "epoch" if per_epoch == 1 else "update"
         if per_epoch != self._per_epoch:
@@ -175,7 +180,7 @@ class OverTime(Page):
         self.caption.show_lines(self.caption_lines(Entry(_moment_name(point.clock), colour)))
         self._markers.setData(
             [point.epochs * self._per_epoch] * len(values),
-            within(self.heights(values), self._range),
+            self._drawn(values),
             brush=self._brushes,
             symbol=[curve.marker for curve in self.curves],
         )

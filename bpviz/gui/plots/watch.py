@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import count
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -47,7 +48,7 @@ class WatchPlot(OverTime):
         super().refresh()
 
     def vertical_range(self, values: Array) -> Range:
-        return signed_range(values)
+        return signed_range(np.nan_to_num(values))
 
     def caption_lines(self, moment: Entry) -> list[list[Entry]]:
         return [[moment._replace(text=f"values at {moment.text}")]]
