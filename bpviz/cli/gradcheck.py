@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
             }
         )
     else:
-        print("\n".join(_report(project, check)))
+        print("\n".join(_report(project, data.rows, check)))
     return int(check.cause is not None)
 
 
@@ -50,8 +50,8 @@ def _complete(check: Check) -> None:
                 show_done(int(100 * check.share))
 
 
-def _report(project: Project, check: Check) -> Iterator[str]:
-    digits, rows = project.digits or _DIGITS, project.data.rows
+def _report(project: Project, rows: int, check: Check) -> Iterator[str]:
+    digits = project.digits or _DIGITS
     yield project.title
     yield f"Objective Ẽ = {show(check.value, digits)}, over {_count(rows, 'training row')}."
     yield f"{check.method.name.capitalize()} differences with ε = {show_setting(check.epsilon)}."

@@ -17,10 +17,10 @@ _LISTED_PARAMETERS = 200
 def report(outcome: Outcome) -> Iterator[str]:
     project, run, state = outcome.project, outcome.run, outcome.state
     digits = project.digits or _DIGITS
-    held_out = len(run.data.x_validation)
+    data = run.data_at(state.clock)
     yield project.title
     shape = "-".join(map(str, run.network.sizes))
-    yield f"Network {shape}. Rows: {run.data.rows:,} for training, {held_out:,} for validation."
+    yield f"Network {shape}. Rows: {data.rows:,} for training, {len(data.x_validation):,} for validation."
     yield ""
     yield from _error_table(outcome, digits)
     yield ""

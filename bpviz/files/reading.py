@@ -99,7 +99,7 @@ def _project(file: ProjectFile, source: RowsSection | Recipe | TableRecipe) -> P
     sizes = (data.x.shape[1], *_hidden(section), data.y.shape[1])
     network = Network(sizes, section.activation, output, section.loss or usual_loss(output), section.bias)
     check_size(network, data)
-    check_view(file.view, network, data)
+    rows_vary = bool(file.run and file.run.edits)
     project = Project(
         title=file.title,
         description=file.description,
@@ -114,13 +114,17 @@ def _project(file: ProjectFile, source: RowsSection | Recipe | TableRecipe) -> P
         patience=training.patience,
         digits=file.view.digits,
         view=file.view,
-        breakpoints=read_breakpoints(file.breakpoints, network, data),
+        breakpoints=read_breakpoints(file.breakpoints, network, data, rows_vary),
     )
     project = replace(project, experiments=read_experiments(project, file.sweep, file.pinned))
     if file.run:
         project.check()
-        return with_run(project, file.run, has_weights=section.weights is not None)
-    project.begin()  # refuses parts that disagree
+        project = with_run(project, file.run, has_weights=section.weights is not None)
+    else:
+        project.begin()  # refuses parts that disagree
+    if standing := project.standing:
+        data = standing.run.data_at(standing.position.clock)
+    check_view(file.view, network, data, rows_vary)
     return project
 
 

@@ -1,17 +1,18 @@
 """The `run` of a saved project: its log of changes, what is known of it, and where it stood."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
-from bpviz.data.dataset import Cell
 from bpviz.errors import Refusal
-from bpviz.files.fields import Count, Index, OneOf, Section, Text
+from bpviz.files.fields import Count, Index, Section, Text
 from bpviz.files.packing import Packed, PackedGappy, PackedMatrix, PackedVector
 from bpviz.files.project import Ghost, Project, Standing
+from bpviz.files.saved_edits import ARRAYS, EditSection, log_content, read_logs
 from bpviz.files.settings import SettingsSection, settings_content
 from bpviz.nn.arrays import Array
 from bpviz.training.history import History
@@ -23,7 +24,6 @@ from bpviz.training.trainer import Scores, Trainer
 
 _Clock = Annotated[list[Index], Field(min_length=2, max_length=2)]  # epoch, update
 _Position = Annotated[list[Index], Field(min_length=4, max_length=4)]  # and sample, step
-_ARRAYS = ("x", "y", "x_validation", "y_validation")
 
 
 class ScoresSection(Section):
@@ -41,19 +41,6 @@ class ChangeSection(Section):
     at: _Position
     drag: Index  # the changes of one drag share a number
     settings: SettingsSection
-
-
-class CellSection(Section):
-    array: Annotated[str, OneOf(*_ARRAYS)]
-    row: Index
-    column: Index
-    value: float
-
-
-class EditSection(Section):
-    at: _Clock
-    state: PackedVector
-    cells: list[CellSection] = []  # those of earlier edits too
 
 
 class StopSection(Section):
@@ -97,10 +84,7 @@ def run_content(project: Project, standing: Standing, weights: Array) -> dict[st
             {"at": change.at, "drag": drags[change.gesture], "settings": settings_content(change.settings)}
             for change in schedule.changes
         ],
-        "edits": [
-            {"at": edit.at, "state": _joined(edit.state), "cells": [cell._asdict() for cell in edit.cells]}
-            for edit in schedule.edits
-        ],
+        "edits": lambda: _edits_content(schedule.edits),
         "position": position,
         "state": _joined(state),
         "frontier": history.frontier,
@@ -113,6 +97,19 @@ def run_content(project: Project, standing: Standing, weights: Array) -> dict[st
             [part for each in stored for part in (each.theta, each.memory)],
         ),
     }
+
+
+def _edits_content(edits: tuple[Edit, ...]) -> list[dict[str, Any]]:
+    drags: dict[int, int] = {}
+    return [
+        {
+            "at": edit.at,
+            "state": _joined(edit.state),
+            "drag": drags.setdefault(edit.gesture, len(drags)) if edit.gesture else None,
+            **log_content(edit.cells, edits[index - 1].cells if index else ()),
+        }
+        for index, edit in enumerate(edits)
+    ]
 
 
 def scores_content(scores: Array) -> dict[str, Array]:
@@ -174,7 +171,7 @@ class _Restorer:
                 'run: it was made with another network, data, seed or optimiser; remove "run" to begin '
                 "a new one from network.weights"
             )
-        edits = tuple(self._edit(f"edits[{index}]", each) for index, each in enumerate(section.edits))
+        edits = tuple(self._edits())
         for key, log in (("changes", changes), ("edits", edits)):
             if (times := [each.at for each in log]) != sorted(set(times)):
                 raise Refusal(f"run.{key}: must be in the order of time")
@@ -183,7 +180,10 @@ class _Restorer:
         places = [("position", position), ("frontier", Position(*section.frontier))]
         places += [("changes", each.at) for each in changes] + [("edits", Position(*e.at)) for e in edits]
         for key, at in places + [("stops", at) for at in run.history.stops]:
-            if not _is_in(run, at) or at.epoch > run.history.epochs + (key in ("changes", "stops")):
+            # A batch may have lost the sample at which a setting was changed.
+            if not _is_in(
+                run, Position(*at.clock) if key == "changes" else at
+            ) or at.epoch > run.history.epochs + (key in ("changes", "stops")):
                 raise Refusal(f"run.{key}: the run has no such place as {list(at)}")
         return Standing(run, position, self._state("state", position.clock, section.state))
 
@@ -195,14 +195,15 @@ class _Restorer:
     def _state(self, key: str, clock: Clock, values: Any) -> State:
         return State(clock, *np.split(self.numbers(key, values, self._width), [self._parameters]))
 
-    def _edit(self, key: str, section: EditSection) -> Edit:
-        cells = tuple(Cell(each.array, each.row, each.column, each.value) for each in section.cells)
-        for cell in cells:
-            rows, columns = getattr(self._project.data, cell.array).shape
-            if cell.row >= rows or cell.column >= columns:
-                raise Refusal(f"run.{key}.cells: data.{cell.array} has no such cell")
-        state = self._state(f"{key}.state", Clock(*section.at), section.state)
-        return Edit(state.clock, state.theta, cells, state.memory)
+    def _edits(self) -> Iterator[Edit]:
+        sections = self._section.edits
+        for index, (each, log) in enumerate(
+            zip(sections, read_logs(sections, self._project.data), strict=True)
+        ):
+            state = self._state(f"edits[{index}].state", Clock(*each.at), each.state)
+            yield Edit(
+                state.clock, state.theta, log, state.memory, 0 if each.drag is None else -1 - each.drag
+            )
 
     def _history(self) -> History:
         section = self._section
@@ -232,7 +233,7 @@ def _joined(state: State) -> Array:
 def _checksum(project: Project, run: Run) -> str:
     network, data = run.network, run.data
     words = (*network.sizes, network.activation, network.output, network.loss, network.bias, project.seed)
-    return digest(" ".join(map(str, words)), *(getattr(data, name) for name in _ARRAYS))
+    return digest(" ".join(map(str, words)), *(getattr(data, name) for name in ARRAYS))
 
 
 def digest(words: str, *arrays: Array) -> str:

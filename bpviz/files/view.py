@@ -97,8 +97,9 @@ def breakpoint_content(each: Breakpoint) -> dict[str, Any]:
 
 
 def read_breakpoints(
-    sections: list[BreakpointSection], network: Network, data: Dataset
+    sections: list[BreakpointSection], network: Network, data: Dataset, rows_vary: bool
 ) -> tuple[Breakpoint, ...]:
+    """Where the run adds or deletes rows, a sample's number may be in use at only some times."""
     found = {}
     for index, section in enumerate(sections):
         event, name, number = Event[section.event.upper()], Name(section.name), section.number
@@ -109,6 +110,8 @@ def read_breakpoints(
             cause = "its number must be a whole number from 0"
         elif section.place and event not in (*ON_VALUES, *ON_UNITS):
             cause = "this event has no place"
+        elif event is Event.SAMPLE and rows_vary:
+            cause = ""
         else:
             cause = condition.obstacle(network, data) or ""
         if cause:
@@ -117,14 +120,15 @@ def read_breakpoints(
     return tuple(found.values())
 
 
-def check_view(view: ViewSection, network: Network, data: Dataset) -> None:
+def check_view(view: ViewSection, network: Network, data: Dataset, rows_vary: bool) -> None:
+    """`data` is as it stands at the position."""
     pins = {f"pins[{index}]": pin for index, pin in enumerate(view.pins)}
     for key, number in {"number": view.number, "weight": view.weight, "cause": view.cause, **pins}.items():
         if number and not _exists(number.quantity, network):
             raise Refusal(f"view.{key}: the network has no such number")
     if view.weight and view.weight.name != Name.THETA:
         raise Refusal("view.weight.name: must be theta")
-    for key, sample in {"sample": view.sample, **pins}.items():
+    for key, sample in {"sample": view.sample, **({} if rows_vary else pins)}.items():
         if sample and sample.row >= len(data.x_validation if sample.held_out else data.x):
             raise Refusal(f"view.{key}.row: the data has no such row")
     if view.sample and view.sample.step > script_for(network).sample_end:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from bpviz.data.dataset import Dataset
 from bpviz.nn.network import Network
 from bpviz.training.checker import Checks, Memory
 from bpviz.training.conditions import Breakpoint, Event, Hit
@@ -13,9 +14,11 @@ from bpviz.training.run import Run
 _CATCH_UP_SECONDS = 0.05
 
 
-def carried_over(breakpoints: tuple[Breakpoint, ...], old: Network, run: Run) -> tuple[Breakpoint, ...]:
+def carried_over(
+    breakpoints: tuple[Breakpoint, ...], old: Network, new: Network, data: Dataset
+) -> tuple[Breakpoint, ...]:
     """Those that mean the same in a new run. A bias stays a bias, though its column moves."""
-    kept, new = [], run.network
+    kept = []
     for each in breakpoints:
         condition = each.condition
         if place := condition.place:
@@ -25,7 +28,7 @@ def carried_over(breakpoints: tuple[Breakpoint, ...], old: Network, run: Run) ->
                 condition = replace(condition, place=place._replace(tail=new.sizes[place.layer]))
             elif condition.is_on_edges and place.tail >= new.sizes[place.layer]:
                 continue
-        if not condition.obstacle(new, run.data):
+        if not condition.obstacle(new, data):
             kept.append(replace(each, condition=condition))
     return tuple(kept)
 

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from bpviz.data.builtin import BUILTINS, Recipe, make
 from bpviz.data.dataset import Dataset, from_rows
 from bpviz.data.table import TableRecipe, make_from_table
@@ -76,11 +78,17 @@ def with_init(project: Project, init: str) -> Project:
 def _data_for(project: Project, output: str) -> Dataset:
     data = project.data
     reshaped = len(data.classes) == 2 and (output == "softmax") != (project.network.output == "softmax")
-    if project.table:
-        return make_from_table(project.table, output) if reshaped else data
-    if project.recipe:
-        return make(project.recipe, output) if reshaped else data
+    if project.table or project.recipe:
+        return _with_two_class_targets(data, one_hot=output == "softmax") if reshaped else data
     return from_rows(data.x, data.y, data.x_validation, data.y_validation, output)
+
+
+def _with_two_class_targets(data: Dataset, one_hot: bool) -> Dataset:
+    """Making the rows afresh would lose the points that were placed by hand."""
+    targets = np.eye(2) if one_hot else np.array([[0.0], [1.0]])
+    return replace(
+        data, y=targets[data.class_of(data.y)], y_validation=targets[data.class_of(data.y_validation)]
+    )
 
 
 def _fitted(project: Project, network: Network, data: Dataset) -> Project:

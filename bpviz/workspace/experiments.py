@@ -30,7 +30,8 @@ def present_run(workspace: Workspace) -> Pinned:
     traits = traits_of(setup, [schedule.at(Clock()), *drags])
     edits = sum(edit.at > Clock() for edit in schedule.edits)
     traits["edits"] = "edited" if edits else "not edited"
-    firsts = sorted({0, *(each.at.epoch + later for each in schedule.changes for later in (0, 1))})
+    changed = [each.at.epoch for each in schedule.changes] + [each.at.epoch for each in schedule.edits]
+    firsts = sorted({0, *changed, *(epoch + 1 for epoch in changed)})
     rates = tuple((next(epochs), rate) for rate, epochs in groupby(firsts, key=run.updates_in))
     errors = run.history.scores[: 1 + run.data.has_validation]
     return Pinned(setup, min(workspace.position.epoch, run.history.epochs), traits, errors, rates)

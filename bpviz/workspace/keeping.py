@@ -27,8 +27,20 @@ def kept(workspace: "Workspace") -> Project:
         view=ViewSection.model_validate(view_content(workspace)),
     )
     if now.position == Position() and now.run.history.frontier == Clock() and not now.ghost:
-        return replace(project, theta=now.state.theta, data=workspace.data)
-    return replace(project, standing=Standing(now.run, now.position, now.state))
+        return _without_lost_rows(replace(project, theta=now.state.theta, data=workspace.data))
+    project = replace(project, standing=Standing(now.run, now.position, now.state))
+    return project if now.run.schedule.edits else _without_lost_rows(project)
+
+
+def _without_lost_rows(project: Project) -> Project:
+    """A pin or a breakpoint outlives a deleted sample only while the timeline can go back to it."""
+    network, data = project.network, project.data
+    pins = [pin for pin in project.view.pins if pin.row < len(data.x_validation if pin.held_out else data.x)]
+    return replace(
+        project,
+        view=project.view.model_copy(update={"pins": pins}),
+        breakpoints=tuple(each for each in project.breakpoints if not each.condition.obstacle(network, data)),
+    )
 
 
 def view_content(workspace: "Workspace") -> dict[str, Any]:

@@ -71,7 +71,7 @@ class Workspace(Playhead):
 
     def kept(self) -> Project:
         """The project as it stands, with all that is needed to go on from here."""
-        if self._pending:
+        if self._pending or self._revising:
             self._settle()
         return keeping.kept(self)
 
@@ -256,7 +256,7 @@ class Workspace(Playhead):
         old, origin = self.run, self.project.origin
         self.snapshot, self.goal = snapshot, None
         if self.project.origin is origin:
-            self.breakpoints = carried_over(self.breakpoints, old.network, self.run)
+            self.breakpoints = carried_over(self.breakpoints, old.network, self.run.network, self.data)
         else:
             origin.breakpoints, self.breakpoints = self.breakpoints, self.project.origin.breakpoints
         self._leave_moment()

@@ -13,6 +13,7 @@ from bpviz.training.quantity import Name, Quantity
 from bpviz.training.run import Run
 from bpviz.training.steps import Grain
 from bpviz.training.trainer import Trainer
+from bpviz.workspace import points
 from bpviz.workspace.timeline import position_at
 from bpviz.workspace.workspace import Workspace
 
@@ -34,6 +35,10 @@ def work(workspace, legs):
 
 def act(workspace, action, number):
     run, value = workspace.run, round(number / 7 - 0.5, 2)
+    held_out = number > 5 and workspace.data.has_validation
+    sample = points.Sample(
+        number % len(workspace.data.x_validation if held_out else workspace.data.x), held_out
+    )
     match action:
         case "step" | "back":
             workspace.set_grain(Grain(number % 5))
@@ -55,7 +60,16 @@ def act(workspace, action, number):
         case "target":
             workspace.edit_value(Quantity(Name.Y, 1), number / 10)
         case "pick":
-            workspace.pick_sample(number % 2, held_out=number > 5)
+            workspace.pick_sample(*sample)
+        case "add":
+            points.add(workspace, np.full(run.network.inputs, value), workspace.data.y[0])
+        case "drag":
+            x, y = workspace.data.sample(*sample)
+            points.move(workspace, sample, x + value, y)
+        case "delete":
+            points.delete(workspace, sample)
+        case "swap":
+            points.switch_set(workspace, sample)
         case "alpha":
             workspace.change_rule("α", alpha=0.01 * (1 + number))
         case "batch":
@@ -77,6 +91,10 @@ ACTIONS = [
     "input",
     "target",
     "pick",
+    "add",
+    "drag",
+    "delete",
+    "swap",
     "alpha",
     "batch",
     "undo",

@@ -86,7 +86,7 @@ class DataSection(Section):
         )
 
     def refresh(self) -> None:
-        data, recipe = self.workspace.project.data, self.workspace.project.recipe
+        data, recipe = self.workspace.data, self.workspace.project.recipe
         table = self.workspace.project.table
         source = recipe or table
         for name, setting in self.settings.items():

@@ -1,4 +1,4 @@
-"""The Edit menu's commands on the sample on screen. They need no mouse, and work with any number of inputs."""
+"""The Edit menu's commands on the sample on screen. They need no mouse, and take any number of inputs."""
 
 from bpviz.gui.command import Command
 from bpviz.workspace import points

@@ -1,4 +1,4 @@
-"""The mouse on the fit plot. A drag moves a point, a click does what the list says, and a menu offers it all."""
+"""The mouse on the fit plot: a drag moves a point, a click does what the list says, a menu offers it all."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

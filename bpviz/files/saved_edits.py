@@ -1,0 +1,110 @@
+"""The `run.edits` of a saved project. Each holds only the part of its log that the edit before lacks."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+from pydantic import Field, PlainValidator
+
+from bpviz.data.dataset import Dataset
+from bpviz.data.revisions import Addition, Cell, Log, Removal, Revision
+from bpviz.errors import Refusal
+from bpviz.files.fields import Index, OneOf, Section, Vector
+from bpviz.files.packing import PackedVector
+
+ARRAYS = ("x", "y", "x_validation", "y_validation")
+_SETS = ("training", "validation")
+_MAX_ENTRIES = 50_000_000  # of all the logs together, which a short file could make huge
+
+_Set = Annotated[str, OneOf(*_SETS)]
+
+
+class CellSection(Section):
+    array: Annotated[str, OneOf(*ARRAYS)]
+    row: Index
+    column: Index
+    value: float
+
+
+class AdditionSection(Section):
+    add: _Set
+    x: Vector
+    y: Vector
+
+
+class RemovalSection(Section):
+    remove: _Set
+    row: Index
+
+
+_RevisionSection = CellSection | AdditionSection | RemovalSection
+
+
+def _by_its_keys(value: Any) -> _RevisionSection:
+    """A plain union would report a fault once for each kind."""
+    keys = value if isinstance(value, dict) else ()
+    kind = AdditionSection if "add" in keys else RemovalSection if "remove" in keys else CellSection
+    return kind.model_validate(value)
+
+
+class EditSection(Section):
+    """The data's log is the first `keeps` entries of the edit before, and then `cells`."""
+
+    at: Annotated[list[Index], Field(min_length=2, max_length=2)]  # epoch, update
+    state: PackedVector
+    drag: Index | None = None  # the edits of one drag share a number
+    keeps: Index = 0
+    cells: list[
+        Annotated[_RevisionSection, PlainValidator(_by_its_keys, json_schema_input_type=_RevisionSection)]
+    ] = []
+
+
+def log_content(log: Log, before: Log) -> dict[str, Any]:
+    differing = (index for index, (new, old) in enumerate(zip(log, before, strict=False)) if new != old)
+    keeps = next(differing, min(len(log), len(before)))
+    return {"keeps": keeps, "cells": [_revision_content(revision) for revision in log[keeps:]]}
+
+
+def _revision_content(revision: Revision) -> dict[str, Any]:
+    if isinstance(revision, Addition):
+        return {"add": _SETS[revision.held_out], "x": revision.x, "y": revision.y}
+    if isinstance(revision, Removal):
+        return {"remove": _SETS[revision.held_out], "row": revision.row}
+    return revision._asdict()
+
+
+def read_logs(sections: Sequence[EditSection], data: Dataset) -> Iterator[Log]:
+    if sum(section.keeps + len(section.cells) for section in sections) > _MAX_ENTRIES:
+        raise Refusal(f"run.edits: past the limit of {_MAX_ENTRIES:,} changes to the data")
+    log: list[Revision] = []
+    counts = [[data.rows, len(data.x_validation)]]  # of both sets, after each length of the log
+    for index, section in enumerate(sections):
+        key = f"run.edits[{index}]"
+        if section.keeps > len(log):
+            raise Refusal(f"{key}.keeps: must be at most {len(log):,}, the length of the log before")
+        del log[section.keeps :], counts[section.keeps + 1 :]
+        for place, entry in enumerate(section.cells):
+            counts.append(counts[-1].copy())
+            log.append(_revision(f"{key}.cells[{place}]", entry, data, counts[-1]))
+        training, validation = counts[-1]
+        if not training or bool(validation) != data.has_validation:
+            raise Refusal(f"{key}.cells: must not empty a set, or add to an empty one")
+        yield tuple(log)
+
+
+def _revision(key: str, entry: _RevisionSection, data: Dataset, counts: list[int]) -> Revision:
+    """Also brings `counts` up to date."""
+    if isinstance(entry, AdditionSection):
+        if (len(entry.x), len(entry.y)) != (data.x.shape[1], data.y.shape[1]):
+            raise Refusal(f"{key}: x and y must be as long as a row of data.x and of data.y")
+        counts[entry.add == "validation"] += 1
+        return Addition(entry.add == "validation", tuple(entry.x), tuple(entry.y))
+    if isinstance(entry, RemovalSection):
+        removal = Removal(entry.remove == "validation", entry.row)
+        if removal.row >= counts[removal.held_out]:
+            raise Refusal(f"{key}.row: the {entry.remove} set has no such row")
+        counts[removal.held_out] -= 1
+        return removal
+    cell = Cell(entry.array, entry.row, entry.column, entry.value)
+    if cell.row >= counts[cell.held_out] or cell.column >= getattr(data, cell.array).shape[1]:
+        raise Refusal(f"{key}: data.{cell.array} has no such cell")
+    return cell
