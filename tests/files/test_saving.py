@@ -25,6 +25,7 @@ from bpviz.workspace.workspace import Workspace
 from tests.debugging.test_replay import ACTIONS, act
 from tests.fixtures.paths import EVERY_KEY, SAVED
 from tests.nn import problems
+from tests.workspace.legwork import arrive
 
 
 def content_of(project, plain=10**5, for_people=True):
@@ -87,6 +88,7 @@ def test_any_project_comes_back_whole_and_goes_on_alike(project, actions, plain,
     for place in (Position(workspace.run.history.epochs + 2), Position(1, step=2), Position()):
         for each in (workspace, reopened):
             each.go(place)
+            arrive(each)  # on a slow machine the jump is still under way
             act(each, "phase", 0)
         assert everything(reopened)[1:] == everything(workspace)[1:]
 

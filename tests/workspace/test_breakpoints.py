@@ -345,6 +345,7 @@ def test_divergence_lands_on_the_last_finite_step_however_it_is_reached(make):
     assert train(make(), Pace("update", 5)) == last
     go(workspace, Position(*last.clock))
     workspace.set_grain(Grain.TERM)
+    workspace.say(None)  # the reason stays while the user steps around
     while not workspace.notice:
         workspace.step()
     assert workspace.position == last

@@ -131,8 +131,9 @@ class DataSection(Section):
         self._change("validation share", validation=share)
 
     def _change(self, label: str, gesture: int | None = None, **values: Any) -> None:
-        old = self.workspace.project.recipe
-        if old and (new := replace(old, **values)) != old:
+        old, data = self.workspace.project.recipe, self.workspace.data
+        rows = data.rows + len(data.x_validation)  # not the recipe's, once points are added or deleted
+        if old and ((new := replace(old, **values)) != old or values.get("samples", rows) != rows):
             self.workspace.begin_again(label, lambda project: edits.with_recipe(project, new), gesture)
         elif (table := self.workspace.project.table) and (changed := replace(table, **values)) != table:
             self.workspace.begin_again(label, lambda project: edits.with_table(project, changed), gesture)

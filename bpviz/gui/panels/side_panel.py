@@ -16,7 +16,7 @@ class SidePanel(QFrame):
         super().__init__()
         configure(self, objectName="card")
         self._workspace, self._look = workspace, look
-        self._shown: tuple[object, ...] = (None, None, None)
+        self._shown: tuple[object, ...] = (None, None, None, None)
         self.network = NetworkSection(workspace, look)
         self.training = TrainingSection(workspace, look)
         self.data = DataSection(workspace, look)
@@ -42,13 +42,14 @@ class SidePanel(QFrame):
 
     def refresh(self) -> None:
         workspace = self._workspace
-        project, _, notice = self._shown
-        now = (workspace.project, workspace.settings, workspace.notice)
+        project, _, notice, rows = self._shown
+        data = workspace.data
+        now = (workspace.project, workspace.settings, workspace.notice, (data.rows, len(data.x_validation)))
         if now == self._shown:
             return
         self._shown = now
         # A refused change leaves only a notice, and its control must go back to the value in force.
-        everything = project is not workspace.project or notice is not workspace.notice
+        everything = project is not workspace.project or notice is not workspace.notice or rows != now[3]
         for section in self.sections if everything else (self.training,):
             section.refresh()
 

@@ -20,13 +20,13 @@ from bpviz.workspace.points import Sample
 from bpviz.workspace.workspace import Workspace, new_gesture
 
 _STILL = 4  # pixels that a click may slip, as on any plot
-_NAME_LENGTH = 14  # of a class in the list, which stands beside the tabs
+_NAME_LENGTH = 10  # of a class in the list, which stands beside the tabs
 
 
 class Tool(Enum):
-    TRACE = "click: trace"
-    DELETE = "click: delete"
-    SWITCH = "click: swap set"
+    TRACE = "trace a point"
+    DELETE = "delete a point"
+    SWITCH = "switch its set"
 
 
 @dataclass
@@ -222,4 +222,4 @@ class PointEditor(QObject):
 def _title(tool: Tool | Kind) -> str:
     if isinstance(tool, Tool):
         return tool.value
-    return f"click: add {tool.name[:_NAME_LENGTH]}{'…' * (len(tool.name) > _NAME_LENGTH)}"
+    return f"add {tool.name[:_NAME_LENGTH]}{'…' * (len(tool.name) > _NAME_LENGTH)}"
