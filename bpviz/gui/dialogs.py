@@ -57,7 +57,7 @@ Built with NumPy, Qt for Python and pyqtgraph.
 def open_project(window: "Window") -> None:
     tables = " ".join(f"*{ending}" for ending in TABLE_ENDINGS)
     kinds = f"Projects and tables (*.bpviz {tables});;All files (*)"
-    dialog = QFileDialog(window, "Open a project or a table", str(_folder(window)), kinds)
+    dialog = QFileDialog(window, "Open a project or a table", str(starting_folder(window)), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda path: window.open_file(Path(path)))
@@ -71,7 +71,7 @@ def ask_where_to_save(
     project = window.workspace.project
     words = "-".join(re.findall(r"\w+", project.title.lower()))[:60] or "project"
     stem = project.origin.path.stem if project.origin.path else words
-    dialog = QFileDialog(window, title, str(_folder(window)), f"{kind} (*.{ending})")
+    dialog = QFileDialog(window, title, str(starting_folder(window)), f"{kind} (*.{ending})")
     configure(dialog, acceptMode=QFileDialog.AcceptMode.AcceptSave, defaultSuffix=ending)
     dialog.selectFile(f"{stem}{'-' * bool(part)}{part}.{ending}")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -79,7 +79,7 @@ def ask_where_to_save(
     dialog.open()
 
 
-def _folder(window: "Window") -> Path:
+def starting_folder(window: "Window") -> Path:
     path = window.workspace.project.origin.path
     return path.parent if path else last_folder()
 

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser
 from importlib import import_module
 
-PARTS = ("training", "window", "timeline", "breakpoints", "checking", "sweeps")
+PARTS = ("training", "window", "timeline", "breakpoints", "checking", "sweeps", "export")
 _LINE = "{:<44} {:>9} {:>9} {:<9} {:>6} {:>8}  {}"
 
 

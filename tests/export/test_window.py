@@ -88,6 +88,26 @@ def test_the_clipboard_gets_the_picture_in_the_windows_theme(launch):
     assert coloured(as_array(image), user.look.theme.accent).sum() > 500
 
 
+def test_a_copy_shows_the_students_answers_and_no_buttons(launch):
+    def copied(command):
+        QApplication.clipboard().clear()
+        user.command(command)
+        user.wait_until(lambda: not QApplication.clipboard().image().isNull())
+        return as_array(QApplication.clipboard().image())
+
+    user = launch("mazur")
+    plain = copied("copy formula")
+    user.press("Ctrl+K")
+    user.type("0.9")
+    user.press("Return", "Esc")
+    assert coloured(copied("copy network"), user.look.theme.problem).sum() > 200
+    assert unmatched(plain, copied("copy formula")) > 0.2
+    buttons = [each for each in user.window.panes[0].page.findChildren(QPushButton) if each.isVisible()]
+    assert coloured(copied("copy Check my backprop")[:80], user.look.theme.border, 4).sum() < 2000
+    assert buttons
+    assert all(each.isVisible() for each in buttons)
+
+
 def test_a_long_export_shows_progress_and_can_be_cancelled(launch, tmp_path):
     user = launch("moons")
     dialog = opened(user, "export update")

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from bpviz.errors import Refusal
+from bpviz.gui.dialogs import starting_folder
 from bpviz.gui.export import UPDATE, WORKSHEETS
 from bpviz.gui.export.clipboard import copying
 from bpviz.gui.export.formats import as_image
@@ -50,7 +51,8 @@ class ExportDialog(QDialog):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.setWindowTitle("Export")
-        self._window, self._folder = window, Path()
+        self._window = window
+        self._folder: Path | None = None  # of the last export
         self._runner, self._previewer = Runner(self), Runner(self)
         self.options = Options(window)
         self.preview = configure(QLabel(), objectName="card", accessibleName="Preview")
@@ -175,8 +177,8 @@ class ExportDialog(QDialog):
             return
         kind = {UPDATE: "update", WORKSHEETS: "worksheet"}.get(options.subject, options.subject)
         words = re.findall(r"\w+", f"{self._window.workspace.project.title[:40]} {kind}".lower())
-        ending = options.ending
-        chooser = QFileDialog(self, "Export", str(self._folder), f"{ending[1:].upper()} files (*{ending})")
+        ending, folder = options.ending, self._folder or starting_folder(self._window)
+        chooser = QFileDialog(self, "Export", str(folder), f"{ending[1:].upper()} files (*{ending})")
         configure(chooser, acceptMode=QFileDialog.AcceptMode.AcceptSave, defaultSuffix=ending[1:])
         chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chooser.selectFile("-".join(words) + ending)

@@ -1,11 +1,12 @@
 """Any view of a window, as it is now, laid out afresh in a picture's proportions."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, QSize, QTimer
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QPushButton
 
 from bpviz.errors import Refusal
 from bpviz.files.atomic import check_writable
@@ -40,6 +41,9 @@ def with_view(
     window: "Window", name: str, size: QSize, use: Callable[[Picture], Result]
 ) -> Generator[Progress, None, Result]:
     """The picture can be painted only inside `use`. The window is left as it was."""
+    if name == "Network" and window.diagram.guest:  # its marks are placed on the window's own diagram
+        window.refresh()
+        return use(picture_of(window.diagram, window.look, MARGIN))
     if name in ("Network", "Formula"):
         with Studio(window.workspace, window.look) as studio:
             view = (
@@ -73,6 +77,7 @@ def _diagram(studio: Studio, shown: Canvas, size: QSize) -> Canvas:
 
 def _card(studio: Studio, window: "Window", size: QSize) -> FormulaCard:
     card = studio.place(FormulaCard(studio.workspace, studio.look), _inside(layout_size(size, _FORMULA)))
+    card.guest = window.card.guest
     card.refresh()
     card.nudged_by = window.card.nudged_by
     card.refresh()
@@ -103,12 +108,29 @@ def _with_page(window: "Window", page: Page, size: QSize, use: Callable[[Picture
         page.refresh()
         for area in page.findChildren(QAbstractScrollArea):  # it shows or hides its bars by a queued call
             QApplication.sendPostedEvents(area, QEvent.Type.MetaCall)
-        lay_out()
-        return use(picture_of(page, window.look, MARGIN))
+        with _without_buttons(page):
+            lay_out()
+            return use(picture_of(page, window.look, MARGIN))
     finally:
         page.resize(before)
         layout.setEnabled(True)
         layout.invalidate()
+
+
+@contextmanager
+def _without_buttons(page: Page) -> Iterator[None]:
+    """Nobody can press them on paper. Switches and lists stay, since they say what is shown."""
+    shown = [each for each in page.findChildren(QPushButton) if each.isVisible() and not each.isCheckable()]
+    focused = page.window().focusWidget()
+    for each in shown:
+        each.hide()
+    try:
+        yield
+    finally:
+        for each in shown:
+            each.show()
+        if focused in shown:
+            focused.setFocus()
 
 
 def _inside(size: QSize) -> QRect:
