@@ -18,9 +18,9 @@ from bpviz.workspace.timeline import position_at
 from bpviz.workspace.workspace import Workspace
 
 
-def workspace_for(batch=2, shuffle=True):
+def workspace_for(batch=2, shuffle=True, **training):
     data = {"builtin": "moons", "samples": 8, "validation": 0.3}
-    training = {"batch": batch, "shuffle": shuffle, "lambda": 0.01}
+    training |= {"batch": batch, "shuffle": shuffle, "lambda": 0.01}
     return Workspace(
         build_project({"bpviz": 1, "network": {"hidden": [2]}, "data": data, "training": training})
     )
@@ -104,9 +104,13 @@ ACTIONS = [
 
 
 @settings(max_examples=120)
-@given(st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 10)), min_size=8, max_size=30))
-def test_the_state_always_equals_a_fresh_replay(actions):
-    workspace = workspace_for()
+@given(
+    st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 10)), min_size=8, max_size=30),
+    st.sampled_from(["gd", "momentum", "adam"]),
+    st.sampled_from(["l2", "l1"]),
+)
+def test_the_state_always_equals_a_fresh_replay(actions, optimiser, penalty):
+    workspace = workspace_for(optimiser=optimiser, penalty=penalty)
     for action, number in actions:
         act(workspace, action, number)
         run, clock = workspace.run, workspace.position.clock
@@ -116,7 +120,9 @@ def test_the_state_always_equals_a_fresh_replay(actions):
             assert np.array_equal(first.theta, workspace.project.theta)
             fresh.trainer.use(first.cells)
             fresh.history.scores[:, 0] = fresh.trainer.score()
-        assert fresh.state_at(clock).theta.tobytes() == workspace.snapshot.state.theta.tobytes()
+        replayed, state = fresh.state_at(clock), workspace.snapshot.state
+        assert replayed.theta.tobytes() == state.theta.tobytes()
+        assert replayed.memory.tobytes() == state.memory.tobytes()
         fresh.state_at(Clock(run.history.epochs))
         assert fresh.history.scores.tobytes() == run.history.scores.tobytes()
         assert fresh.history.best_epoch() == run.history.best_epoch()

@@ -2,9 +2,11 @@
 
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
+from unicodedata import normalize
 
 NUMBER = r"\d+(?:\.\d+)?(?:e−?\d+)?"
-_TOKEN = re.compile(rf"{NUMBER}|tanh|exp|ln|max|\S")
+_POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_TOKEN = re.compile(rf"{NUMBER}|tanh|exp|ln|max|sign|[{_POWERS}]+|\S")
 _SUMS, _FUNCTIONS = Context(prec=700), Context(prec=50)  # so that 1 + 1e-300 keeps its small part
 _UNDERFLOW = Decimal("1e-300")
 
@@ -56,7 +58,9 @@ def _signed(tokens):
     if _take(tokens, "−"):
         return -_signed(tokens)
     value = _atom(tokens)
-    return value * value if _take(tokens, "²") else value
+    if tokens and tokens[-1][0] in _POWERS:
+        return value ** int(normalize("NFKC", tokens.pop()))
+    return value
 
 
 def _closed(tokens, closing):
@@ -76,6 +80,10 @@ def _atom(tokens):
         case "max":
             assert tokens.pop() == "("
             return max(_closed(tokens, ","), _closed(tokens, ")"))
+        case "√":
+            return _atom(tokens).sqrt(_FUNCTIONS)
+        case "sign":
+            return _atom(tokens).compare(0)
         case "exp":
             return _atom(tokens).exp(_FUNCTIONS)
         case "ln":

@@ -2,7 +2,7 @@
 
 import copy
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import jsonschema
 import numpy as np
@@ -40,9 +40,17 @@ def everything(workspace):
         workspace.project,
         workspace.snapshot.ghost,
     )
+    rows = (workspace.data.rows, len(workspace.data.x_validation))
+    pins = [pin for pin in workspace.selection.pins if pin.row < rows[pin.held_out]]  # others show no value
     return (
         [project.title, project.network, project.recipe, project.init, project.seed, project.patience],
-        [workspace.position, workspace.settings, workspace.grain, workspace.pace, workspace.selection],
+        [
+            workspace.position,
+            workspace.settings,
+            workspace.grain,
+            workspace.pace,
+            replace(workspace.selection, pins=pins),
+        ],
         [workspace.breakpoints, marks_of(run), run.history.frontier, ghost and ghost.label],
         [array.tobytes() for array in (state.theta, state.memory, project.theta, run.history.scores)],
         ghost and ghost.scores.tobytes(),
