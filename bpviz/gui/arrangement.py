@@ -34,12 +34,9 @@ class Arrangement(QWidget):
         self._dragged: dict[tuple[object, QSplitter], list[int]] = {}
         self._middle, self._plots, self._across = (self._splitter(way) for way in (_DOWN, _DOWN, _ACROSS))
         self._stage = configure(QFrame(), objectName="card")
-        self.caption = configure(QLabel(wordWrap=True), objectName="caption", accessibleName="Caption")
-        configure(self.caption, textFormat=Qt.TextFormat.RichText, visible=False)
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.strip = QVBoxLayout()  # between the panes and the footer
         self.strip.setContentsMargins(_GAP, 0, _GAP, 0)
-        self.strip.addWidget(self.caption)
+        self.strip.setSpacing(2)
 
     def assemble(self) -> None:
         window = self._window
@@ -80,11 +77,6 @@ class Arrangement(QWidget):
         for pane, name in zip(self._window.panes, (panes.upper, panes.lower), strict=True):
             pane.bring_forward(name if name in pane.names else pane.names[0])
 
-    def set_caption(self, text: str) -> None:
-        """In a strip under the panes, which an empty text takes away."""
-        self.caption.setText(as_html(text))
-        self.caption.setVisible(bool(text))
-
     def show_page(self, name: str) -> Page:
         upper, lower = self._window.panes
         if name in upper.names:
@@ -105,7 +97,7 @@ class Arrangement(QWidget):
         window, shown = self._window, self.in_sight
         parts = (window.diagram, window.card, *window.panes, window.side_panel)
         views: dict[Part, Any] = dict(zip(PARTS, parts, strict=True))
-        if self._laid_out != (key := (self._key(), self._look.em)):
+        if self._laid_out != (key := (self._key(), self._look.key)):
             self._laid_out = key
             for part, view in views.items():
                 (self._stage if part == "diagram" else view).setVisible(part in shown)
@@ -123,7 +115,7 @@ class Arrangement(QWidget):
         self._share_out()
 
     def _key(self) -> object:
-        return frozenset(self.in_sight), self._chosen.enlarged
+        return frozenset(self.in_sight), self._chosen.enlarged, self._look.presenting
 
     def _splitter(self, orientation: Qt.Orientation) -> QSplitter:
         splitter = QSplitter(orientation, handleWidth=_GAP, childrenCollapsible=False)
@@ -139,7 +131,7 @@ class Arrangement(QWidget):
         em, shown, enlarged = self._look.em, self.in_sight, self._chosen.enlarged
         width = self.width() - 3 * _GAP - ("settings" in shown) * (round(15.9 * em) + _GAP)
         height = max(self._window.height() - 7.6 * em, 1)
-        card = min(12.8 * em / height, 0.42)
+        card = 0.38 if self._look.presenting else min(12.8 * em / height, 0.42)
         plots = min(max(23 * em / max(width, 1), 0.3), 0.38) if "diagram" in shown else 1 - card
         lower = 0.515
         if enlarged == "diagram":

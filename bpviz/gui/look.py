@@ -8,13 +8,14 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
 
 from bpviz.explain.notation import Notation
 from bpviz.files.view import MAX_DIGITS
-from bpviz.gui.theme import DARK, LIGHT, Theme
+from bpviz.gui.theme import DARK, LIGHT, STARK_DARK, STARK_LIGHT, Theme
 from bpviz.nn.network import Network
 
 TEXT_FAMILY, MATH_FAMILY = "Inter", "STIX Two Math"
 DIGITS = range(2, MAX_DIGITS + 1)
 ZOOMS = range(-2, 9)
 _BASE_SIZE, _BASE_EM = QSize(1280, 720), 14
+_PRESENTED_EM = 20
 
 
 @cache
@@ -57,24 +58,30 @@ class Look(QObject):
         self.zoom = self._stored("zoom", ZOOMS, 0)
         self.digits = self._chosen_digits = self._stored("digits", DIGITS, 3)
         self.matrix = bool(self._stored("matrix", range(2), 0))
-        self._window_scale = 1.0
+        self.presenting = False
+        self.contrast = bool(self._stored("contrast", range(2), 0))
+        self._growth = 1.0
 
     @property
     def theme(self) -> Theme:
+        if self.contrast:
+            return STARK_DARK if self.dark else STARK_LIGHT
         return DARK if self.dark else LIGHT
 
     @property
     def em(self) -> int:
         """The size of ordinary text in pixels. Every other size follows from it."""
-        return round(_BASE_EM * self._window_scale) + round(self.zoom * 1.5 * self._window_scale)
+        # In a window text grows a little more slowly than its room; a screen is seen from afar at any size.
+        scale = max(self._growth, 0.7) if self.presenting else max(self._growth, 1.0) ** 0.7
+        return round((_PRESENTED_EM if self.presenting else _BASE_EM) * scale) + round(self.zoom * 1.5 * scale)
 
     @property
     def small(self) -> int:
-        return round(0.93 * self.em)
+        return self.em if self.presenting else round(0.93 * self.em)
 
     @property
     def key(self) -> tuple[object, ...]:
-        return (self.dark, self.em, self.digits, self.matrix)
+        return (self.dark, self.contrast, self.presenting, self.em, self.digits, self.matrix)
 
     def notation(self, network: Network) -> Notation:
         return Notation(network, self.matrix)
@@ -91,8 +98,23 @@ class Look(QObject):
 
     def set_zoom(self, zoom: int) -> None:
         self.zoom = min(max(zoom, ZOOMS[0]), ZOOMS[-1])
-        self._store.setValue("zoom", self.zoom)
+        self._store.setValue(self._for_this_use("zoom"), self.zoom)
         self._restyle()
+
+    def set_contrast(self, contrast: bool) -> None:
+        self.contrast = contrast
+        self._store.setValue(self._for_this_use("contrast"), int(contrast))
+        self._restyle()
+
+    def set_presenting(self, presenting: bool) -> None:
+        """The projector has a size of text and a contrast of its own."""
+        self.presenting = presenting
+        self.zoom = self._stored(self._for_this_use("zoom"), ZOOMS, 0)
+        self.contrast = bool(self._stored(self._for_this_use("contrast"), range(2), int(presenting)))
+        self._restyle()
+
+    def _for_this_use(self, key: str) -> str:
+        return f"presenting/{key}" if self.presenting else key
 
     def set_digits(self, digits: int) -> None:
         self.digits = self._chosen_digits = digits
@@ -105,10 +127,8 @@ class Look(QObject):
         self.changed.emit()
 
     def fit_window(self, size: QSize) -> None:
-        """Text grows with the window, a little more slowly, so that a larger window also has more room."""
         before = self.em
-        growth = min(size.width() / _BASE_SIZE.width(), size.height() / _BASE_SIZE.height())
-        self._window_scale = max(growth, 1.0) ** 0.7
+        self._growth = min(size.width() / _BASE_SIZE.width(), size.height() / _BASE_SIZE.height())
         if self.em != before:
             self._restyle()
 

@@ -1,6 +1,6 @@
 """The colours of the light and dark themes, and the style sheet made from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -25,6 +25,7 @@ class Theme:
     validation: str
     problem: str
     classes: tuple[str, ...]
+    dimmed: float = 0.3  # the opacity of an edge that the step does not use
 
     def sign(self, value: float) -> str:
         return self.negative if value < 0 else self.positive
@@ -79,6 +80,37 @@ DARK = Theme(
     classes=("#ffa14f", "#62b4ff", "#45d6a4", "#e6cb4f", "#ff8cc8", "#a7b2c3"),
 )
 
+# For a projector that washes out: all text is at 7:1 or more, and no line is pale.
+STARK_LIGHT = Theme(
+    page="#ffffff",
+    card="#ffffff",
+    well="#dfe3ea",
+    border="#6b7482",
+    faint="#586273",
+    muted="#232a35",
+    ink="#000000",
+    accent="#6200c4",
+    positive="#00489c",
+    negative="#963a00",
+    validation="#005c3d",
+    problem="#a30d00",
+    classes=("#963a00", "#00489c", "#005c3d", "#665000", "#9a1261", "#232a35"),
+    dimmed=0.55,
+)
+STARK_DARK = replace(
+    DARK,
+    page="#000000",
+    card="#000000",
+    border="#8793a6",
+    faint="#a3aebf",
+    muted="#e2e7ef",
+    ink="#ffffff",
+    accent="#dcb8ff",
+    positive="#7cc4ff",
+    negative="#ffb066",
+    dimmed=0.55,
+)
+
 
 def rgb(colour: str) -> Array:
     return np.array(list(bytes.fromhex(colour[1:])), dtype=np.float64)
@@ -115,7 +147,8 @@ def palette(theme: Theme) -> QPalette:
     return colours
 
 
-def style_sheet(t: Theme, em: int) -> str:
+def style_sheet(t: Theme, em: int, least: int = 0) -> str:
+    """No text is smaller than `least` pixels."""
     pad, radius = round(0.3 * em), round(0.45 * em)
     return f"""
     QWidget {{ font-size: {em}px; color: {t.ink}; }}
@@ -138,8 +171,8 @@ def style_sheet(t: Theme, em: int) -> str:
     QComboBox QAbstractItemView::item {{ padding: {pad}px; }}
     #card {{ background: {t.card}; border: 1px solid {t.border}; border-radius: {radius + 2}px; }}
     #rule {{ background: {t.border}; }}
-    #heading {{ color: {t.muted}; font-size: {round(0.86 * em)}px; font-weight: 600; }}
-    #caption {{ font-size: {round(1.15 * em)}px; padding: {pad}px {2 * pad}px; }}
+    #heading {{ color: {t.muted}; font-size: {max(round(0.86 * em), least)}px; font-weight: 600; }}
+    #caption {{ font-size: {round(1.1 * em)}px; padding: 0 {pad}px; }}
     #muted {{ color: {t.muted}; }}
     QScrollArea, #clear, QSplitter::handle {{ background: transparent; border: 0; }}
     QScrollBar {{ background: transparent; width: 8px; height: 8px; }}
@@ -167,7 +200,7 @@ def style_sheet(t: Theme, em: int) -> str:
         border: 0; border-bottom: 2px solid transparent; border-radius: 0; padding: 2px 0; font-weight: 600;
     }}
     #tab:checked {{ color: {t.ink}; border-bottom-color: {t.ink}; }}
-    #link {{ padding: 0 2px; font-size: {round(0.93 * em)}px; }}
+    #link {{ padding: 0 2px; font-size: {max(round(0.93 * em), least)}px; }}
     #link:hover {{ color: {t.accent}; }}
     QPushButton:focus, QComboBox:focus, QLineEdit:focus, #primary:focus, #segment:focus, #link:focus {{
         border-color: {t.accent};

@@ -31,9 +31,8 @@ class EdgePainter:
         lit = self._indices(captions.active_edges + hovered)
         dimmed = bool(captions.active_units)
         if len(weights) <= _MAX_WIDE:
-            self._wide(
-                painter, np.setdiff1d(np.arange(len(weights)), lit), weights, sizes, 0.3 if dimmed else 0.6
-            )
+            opacity = self._look.theme.dimmed + 0.3 * (not dimmed)
+            self._wide(painter, np.setdiff1d(np.arange(len(weights)), lit), weights, sizes, opacity)
         else:
             strength = (0.3 if dimmed or hovered else 0.6) * min(1.0, 0.45 + 300 / len(weights))
             self._thin(
@@ -87,7 +86,7 @@ class EdgePainter:
             is_lit = lit is None or edge in lit
             fill = theme.tint(colour, 0.09 if caption.tone in (Tone.BACKWARD, Tone.UPDATED) else 0)
             outline = (
-                pen(colour, 1.8) if is_lit else pen(theme.tint(colour, 0.3 if captions.active_units else 0.7))
+                pen(colour, 1.8) if is_lit else pen(theme.tint(colour, theme.dimmed + 0.4 * (not captions.active_units)))
             )
             draw_pill(painter, box, outline, fill, radius)
             draw_text(painter, box, text, font, colour)

@@ -94,20 +94,20 @@ class Slider(QSlider):
     def __init__(self, look: Look, name: str, change: Callable[[float, int], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         configure(self, focusPolicy=_TAB_ONLY, accessibleName=name)
-        self._look, self._change = look, change
-        self._stops: Sequence[float] = (0,)
+        self._look, self.change = look, change
+        self.stops: Sequence[float] = (0,)
         self._gesture: int | None = None
         self.valueChanged.connect(self._report)
 
     def show_value(self, value: float, stops: Sequence[float]) -> None:
-        self._stops = stops
+        self.stops = stops
         self.blockSignals(True)
         self.setMaximum(len(stops) - 1)
         self.setValue(min(range(len(stops)), key=lambda index: abs(stops[index] - value)))
         self.blockSignals(False)
 
     def _report(self, index: int) -> None:
-        self._change(self._stops[index], self._gesture or new_gesture())
+        self.change(self.stops[index], self._gesture or new_gesture())
 
     def sizeHint(self) -> QSize:
         return QSize(8 * self._look.em, round(1.4 * self._look.em))
@@ -159,7 +159,7 @@ class Field(QLineEdit):
     def __init__(self, name: str, take: Callable[[str], object]) -> None:
         super().__init__()
         configure(self, accessibleName=name, alignment=Qt.AlignmentFlag.AlignRight, maxLength=80)
-        self._take, self._value, self._select = take, "", False
+        self.take, self._value, self._select = take, "", False
 
     def show_value(self, text: str) -> None:
         self._value = text
@@ -202,7 +202,7 @@ class Field(QLineEdit):
         if self.isModified():
             typed = self.text()
             self.setText(self._value)
-            self._take(typed)
+            self.take(typed)
         self.left.emit()
 
 

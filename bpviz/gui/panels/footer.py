@@ -1,6 +1,6 @@
 """The bottom of the window: any notice, then a hint or the values under the pointer, and the timeline."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bpviz.gui.look import Look
@@ -16,9 +16,11 @@ KEYS = "Press → to step, ← to go back, and Space to train or pause."
 
 
 class Footer(QWidget):
+    hinted = Signal()
+
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._look = workspace, look
         self._shown: Notice | None = None
         self._pointed: dict[object, str] = {}
         self.hint = LiveText(look, "Hint", 10)
@@ -46,6 +48,11 @@ class Footer(QWidget):
     def point(self, text: str) -> None:
         self._pointed[self.sender()] = text
         self._show_hint()
+        self.hinted.emit()
+
+    @property
+    def pointed(self) -> str:
+        return max(self._pointed.values(), default="")
 
     def _show_hint(self) -> None:
         selection = self._workspace.selection
@@ -54,10 +61,12 @@ class Footer(QWidget):
             usual = "This sample is only traced, not trained on. Esc goes back to the run."
         elif selection.number:
             usual = "Click an operand to go to the step that made it. Esc goes back to the step."
-        text = max(self._pointed.values(), default="")
+        text = self.pointed
         self.hint.show_text(text or usual, strong="=" in text)
 
     def refresh(self) -> None:
+        for part in (self.hint, self.timeline):
+            part.setVisible(not self._look.presenting)
         self.timeline.refresh()
         self._show_hint()
         notice = self._workspace.notice
