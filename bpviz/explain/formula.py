@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
-from bpviz.explain.markup import Glyphs, Row, Scripts, Style, note, operator
+from bpviz.explain.markup import Glyphs, Outcome, Row, Scripts, Style, note, operator
 from bpviz.explain.notation import Index, Notation
 from bpviz.explain.numbers import show
-from bpviz.explain.templates import Operand, Operands, rule, substitute
+from bpviz.explain.templates import Operand, Operands, recalculate, rule, substitute
 from bpviz.nn.arrays import Array
 from bpviz.training.moment import Moment
 from bpviz.training.quantity import Name, Quantity
@@ -34,7 +35,9 @@ class Scene:
 
     def line(self, left: Row, template: str, result: float, operands: Operands, sign: str = "=") -> Row:
         working = substitute(template, operands, result, self.digits, self.max_terms)
-        return left + operator(sign) + working + self.result(result)
+        again = partial(recalculate, template, operands, result, self.digits, self.max_terms)
+        shown = Glyphs(show(result, self.digits), Style.RESULT, outcome=Outcome(float(result), again))
+        return (*left, *operator(sign), *working, shown)
 
     def term_lines(
         self, first: Operand, second: Operand, products: Array, term: int, total: Operand

@@ -1,7 +1,9 @@
 """A formula as a row of atoms, ready to be typeset or printed."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from bpviz.training.quantity import Quantity
 
@@ -17,11 +19,19 @@ class Style(Enum):
     LARGE = auto()  # Σ
 
 
+class Outcome(NamedTuple):
+    """What a worked line comes to."""
+
+    exact: float
+    recalculate: Callable[[Mapping[float, float]], float]  # as `templates.recalculate`, given `own`
+
+
 @dataclass(frozen=True)
 class Glyphs:
     text: str
     style: Style = Style.UPRIGHT
     quantity: Quantity | None = None
+    outcome: Outcome | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

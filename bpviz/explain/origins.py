@@ -22,7 +22,7 @@ def shows_chain_rule(moment: Moment, quantity: Quantity) -> bool:
 def moment_of(moment: Moment, quantity: Quantity) -> Moment:
     """The same sample, at the step that makes the number."""
     grain = Grain.TERM if quantity.is_on_edge else Grain.UNIT
-    return replace(moment, done=moment.script.made_at(quantity), grain=grain, live=False)
+    return replace(moment, done=moment.script.made_at(quantity), grain=grain, live=False, posed=None)
 
 
 def explain_number(

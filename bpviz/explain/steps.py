@@ -5,6 +5,7 @@ from dataclasses import replace
 from bpviz.explain import backward, descent, forward, update
 from bpviz.explain.formula import Formula, Scene
 from bpviz.explain.notation import Notation
+from bpviz.explain.questions import as_question
 from bpviz.explain.vector_rules import vector_rules
 from bpviz.training.moment import Moment
 from bpviz.training.steps import Kind
@@ -30,5 +31,5 @@ def explain(moment: Moment, notation: Notation, digits: int, max_terms: int = 12
     step = moment.step
     formula = _EXPLAINERS[step.kind](scene)
     if notation.matrix and len(step.units) > 1 and (rules := vector_rules(notation, step.kind, step.layer)):
-        return replace(formula, rules=rules)
-    return formula
+        formula = replace(formula, rules=rules)
+    return as_question(formula, moment) if moment.posed else formula

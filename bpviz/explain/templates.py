@@ -84,9 +84,27 @@ def substitute(template: str, operands: Operands, result: float, digits: int, ma
         tree = _fill(_parse(template), operands, max_terms)
         if isinstance(tree, _Number):
             return ()
-        tries = range(digits, MOST_DIGITS + 2)
-        enough = next((more for more in tries if _agrees(_calculate(tree, more), result, digits)), None)
+        enough = _enough_digits(tree, result, digits)
     return _Writer({}, "", enough or digits).write(tree)[0] + operator("=" if enough else "≈")
+
+
+def recalculate(
+    template: str, operands: Operands, result: float, digits: int, max_terms: int, own: Mapping[float, float]
+) -> float:
+    """What a calculator gives for the working as shown. `own` has a reader's values for some operands."""
+    theirs = {
+        name: Operand(value=own[float(each.value)], exact=True)
+        for name, each in operands.items()
+        if np.ndim(each.value) == 0 and float(each.value) in own
+    }
+    with np.errstate(all="ignore"):
+        shown = _enough_digits(_fill(_parse(template), operands, max_terms), result, digits) or digits
+        return float(_calculate(_fill(_parse(template), {**operands, **theirs}, max_terms), shown))
+
+
+def _enough_digits(tree: ast.expr, result: float, digits: int) -> int | None:
+    tries = range(digits, MOST_DIGITS + 2)
+    return next((more for more in tries if _agrees(_calculate(tree, more), result, digits)), None)
 
 
 def _agrees(calculated: float, result: float, digits: int) -> bool:

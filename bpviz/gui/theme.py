@@ -147,9 +147,8 @@ def palette(theme: Theme) -> QPalette:
     return colours
 
 
-def style_sheet(t: Theme, em: int, least: int = 0) -> str:
-    """No text is smaller than `least` pixels."""
-    pad, radius = round(0.3 * em), round(0.45 * em)
+def style_sheet(t: Theme, em: int, presenting: bool = False) -> str:
+    pad, radius, least = round(0.3 * em), round(0.45 * em), em * presenting
     return f"""
     QWidget {{ font-size: {em}px; color: {t.ink}; }}
     QWidget:disabled {{ color: {t.faint}; }}

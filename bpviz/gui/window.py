@@ -39,6 +39,7 @@ from bpviz.gui.plots.pictures import Pictures
 from bpviz.gui.plots.watch import WatchPlot
 from bpviz.gui.plots.weights_map import WeightsMap
 from bpviz.gui.presenting.clicker import Clicker
+from bpviz.gui.presenting.presenter import Presenter
 from bpviz.gui.tables.opening import Tables
 from bpviz.gui.theme import palette, style_sheet
 from bpviz.workspace.notice import Notice
@@ -90,6 +91,7 @@ class Window(QMainWindow):
         )
         self.arrangement = Arrangement(self)
         self.clicker = Clicker(workspace)
+        self.presenter = Presenter(self)
         self.keeper = Keeper(self)
         self.tables = Tables(self)
         self.menus = Menus(self, command_table(self))
@@ -152,7 +154,8 @@ class Window(QMainWindow):
         name = f"{project.title} ({path.name})" if path and path.stem != project.title else project.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}{' ' * name.endswith('[*]')}[*] – bpviz")
         self.setWindowModified(self.workspace.is_modified)
-        for view in (self.toolbar, self.phase_bar, self.footer, self.arrangement):
+        self.presenter.follow()
+        for view in (self.toolbar, self.phase_bar, self.footer, self.arrangement, self.presenter):
             view.refresh()
 
     def _later(self, kinds: dict[str, Callable[[Workspace, Look], Page]]) -> dict[str, Callable[[], Page]]:
@@ -176,7 +179,7 @@ class Window(QMainWindow):
     def _restyle(self) -> None:
         self.setFont(text_font(self.look.em))
         self.setPalette(palette(self.look.theme))
-        self.setStyleSheet(style_sheet(self.look.theme, self.look.em))
+        self.setStyleSheet(style_sheet(self.look.theme, self.look.em, self.look.presenting))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.look.fit_window(self.size())

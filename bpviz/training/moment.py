@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from bpviz.data.dataset import Dataset
 from bpviz.nn.arrays import Array
@@ -9,6 +10,13 @@ from bpviz.nn.network import Network
 from bpviz.training.quantity import Name, Quantity
 from bpviz.training.steps import Grain, Kind, Script, Step, script_for
 from bpviz.training.trace import Trace
+
+
+class Posed(NamedTuple):
+    """The next step, set up as a question."""
+
+    done: int  # once it is taken
+    answered: int = 0  # of its lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +29,7 @@ class Moment:
     live: bool = False  # a glimpse during training: the sample's values all show, and no step is under way
     probing: bool = False  # a sample picked to look at, which no update follows
     held_out: bool = False  # the row is a validation row
+    posed: Posed | None = None  # then `step` is that one, though none of its values is known
 
     @property
     def network(self) -> Network:
@@ -36,7 +45,7 @@ class Moment:
 
     @cached_property
     def step(self) -> Step:
-        return self.script.step(self.done, self.grain)
+        return self.script.step(self.posed.done if self.posed else self.done, self.grain)
 
     def terms_done(self, kind: Kind, layer: int, unit: int = 0) -> int:
         stage = self.script.stage(kind, layer)

@@ -7,12 +7,12 @@ from bpviz.data.dataset import Dataset
 from bpviz.explain.breakpoints import Wording
 from bpviz.training import navigation
 from bpviz.training.legs import Job, Leg, Stop
-from bpviz.training.moment import Moment
+from bpviz.training.moment import Moment, Posed
 from bpviz.training.overflow import Overflow, overflow_from, overflow_in
 from bpviz.training.position import MAX_EPOCHS, Clock, Position, State
 from bpviz.training.quantity import Quantity
 from bpviz.training.run import Run
-from bpviz.training.steps import Grain, script_for
+from bpviz.training.steps import Grain, Kind, script_for
 from bpviz.training.trace import Trace
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.pace import DEFAULT_PACE
@@ -28,6 +28,7 @@ class Cursor:
         self.grain = Grain.UNIT
         self.pace = DEFAULT_PACE
         self.training = False
+        self.predicting = False  # a step is posed as a question before it is taken
         self.goal: Position | None = None  # of a jump that is under way
         self.notice: Notice | None = None
         self.selection = Selection()
@@ -66,15 +67,17 @@ class Cursor:
             trace, cursor = self._trace((probe.row, probe.held_out)), (0, probe.step)
         else:
             trace, cursor = self._trace(), self.position[2:]
-        old = self._moment
+        old, answers = self._moment, self.selection.answers
+        ahead = None if answers is None else self._step_to_pose()
+        posed = Posed(ahead, len(answers or ())) if ahead else None
         if (
             old is None
             or old.trace is not trace
-            or (old.sample, old.done, old.grain, old.live) != (*cursor, self.grain, live)
+            or (old.sample, old.done, old.grain, old.live, old.posed) != (*cursor, self.grain, live, posed)
         ):
             held_out = probe is not None and probe.held_out
             old = self._moment = Moment(
-                trace, self.data, *cursor, self.grain, live, probe is not None, held_out
+                trace, self.data, *cursor, self.grain, live, probe is not None, held_out, posed
             )
         return old
 
@@ -107,16 +110,39 @@ class Cursor:
 
     def set_grain(self, grain: Grain) -> None:
         self.grain = grain
+        self.selection.answers = self.selection.answers and ()
         self._changed()
 
+    def set_predicting(self, predicting: bool) -> None:
+        self.predicting = predicting
+        self.pose(() if predicting and self._step_to_pose() else None)
+
+    def pose(self, answers: tuple[float, ...] | None) -> None:
+        self.selection.answers, self.selection.number = answers, None
+        self._changed()
+
+    def _step_to_pose(self) -> int | None:
+        """The terms done after the next step, if that one works out a number."""
+        script, probe = script_for(self.run.network), self.selection.probe
+        if self.is_busy or self.grain > Grain.LAYER:
+            return None
+        if probe:
+            return script.next(probe.step, self.grain) if probe.step < script.sample_end else None
+        done = navigation.step_forward(self.run, self.position, self.grain).step
+        return None if script.stage_of(done).kind in (Kind.START, Kind.PAYOFF) else done
+
     def step(self) -> None:
-        if probe := self.selection.probe:
+        if self.predicting and self.selection.answers is None and self._step_to_pose():
+            self.pose(())
+        elif probe := self.selection.probe:
             self._step_probe(probe, script_for(self.run.network).next(probe.step, self.grain))
         else:
             self.go(navigation.step_forward(self.run, self.goal or self.position, self.grain))
 
     def step_back(self) -> None:
-        if probe := self.selection.probe:
+        if self.moment.posed:
+            self.pose(None)
+        elif probe := self.selection.probe:
             self._step_probe(
                 probe, probe.step and script_for(self.run.network).previous(probe.step, self.grain)
             )
@@ -151,12 +177,12 @@ class Cursor:
         self._step_probe(Probe(row, held_out, 0), script_for(self.run.network).sample_end)
 
     def _step_probe(self, probe: Probe, step: int) -> None:
-        self.selection.number = None
+        self.selection.number = self.selection.answers = None
         self.selection.probe = probe._replace(step=min(step, script_for(self.run.network).sample_end))
         self._changed()
 
     def _leave_moment(self) -> None:
-        self.selection.number = self.selection.cause = self.selection.probe = None
+        self.selection.number = self.selection.cause = self.selection.probe = self.selection.answers = None
         if self.notice and not self.notice.holds:
             self.notice = None
 

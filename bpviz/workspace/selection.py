@@ -29,3 +29,4 @@ class Selection:
     cause: Quantity | None = None  # what a breakpoint stopped for
     probe: Probe | None = None
     pins: list[Pin] = field(default_factory=list)
+    answers: tuple[float, ...] | None = None  # the right ones typed so far, while the next step is posed

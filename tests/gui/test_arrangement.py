@@ -28,12 +28,10 @@ def test_what_shows_can_be_read_and_set(launch):
     user = launch()
     arrangement = user.window.arrangement
     arrangement.set_panes(plots := Panes(("upper", "lower"), upper="Weights", lower="Watch"))
-    arrangement.set_caption("R&D <b>50%")
     user.settle()
     upper, lower = areas(user).values()
     assert arrangement.panes == plots
     assert upper.right() < lower.left()
     assert user.window.weights_map.isVisible()
-    assert user.area(arrangement.caption).top() > upper.bottom()
     user.press("Ctrl+3", "Ctrl+4")
     assert list(areas(user)) == ["lower"]

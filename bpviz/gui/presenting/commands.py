@@ -14,7 +14,7 @@ MENU = "&Teach"
 
 
 def commands(window: "Window") -> list[Command]:
-    presenter = window.presenter
+    presenter, workspace = window.presenter, window.workspace
     presenting = unless(lambda: presenter.is_on, "This is for presenting, which F5 starts.")
     return [
         Command(
@@ -35,6 +35,15 @@ def commands(window: "Window") -> list[Command]:
         ),
         Command("blank", MENU, "Blank the screen", presenter.blank.cover, ("B", "."), presenting),
         *_settings(window),
+        Command(
+            "predict",
+            MENU,
+            "Predict, then reveal",
+            lambda: workspace.set_predicting(not workspace.predicting),
+            ("P",),
+            checked=lambda: workspace.predicting,
+            starts_group=True,
+        ),
     ]
 
 

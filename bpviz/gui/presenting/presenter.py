@@ -7,12 +7,13 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication, QScreen
 
 from bpviz.files.panes import Panes
-from bpviz.gui.presenting.bar import Bar
 from bpviz.gui.presenting.blank import Blank
 from bpviz.training.position import Position
 from bpviz.training.steps import Grain
 
 if TYPE_CHECKING:
+    from bpviz.gui.presenting.answer_row import AnswerRow
+    from bpviz.gui.presenting.bar import Bar
     from bpviz.gui.window import Window
 
 
@@ -28,6 +29,7 @@ class Presenter:
         self._window = window
         self.earlier: Earlier | None = None
         self.bar: Bar | None = None
+        self.answer_row: AnswerRow | None = None
         self.blank = Blank(window)
         # By whether the plots matter. Each keeps what the lecturer has made of it.
         self._layouts = {False: Panes(("diagram", "card")), True: Panes(("upper", "lower"))}
@@ -44,6 +46,8 @@ class Presenter:
             geometry = window.normalGeometry() if window.isMaximized() else window.geometry()
             self.earlier = Earlier(window.arrangement.panes, geometry, window.windowState())
             if not self.bar:
+                from bpviz.gui.presenting.bar import Bar
+
                 self.bar = Bar(window)
                 window.arrangement.strip.addWidget(self.bar)
             self._dress()
@@ -91,6 +95,13 @@ class Presenter:
     def refresh(self) -> None:
         if self.bar and self.is_on:
             self.bar.refresh()
+        if self._window.workspace.predicting and not self.answer_row:
+            from bpviz.gui.presenting.answer_row import AnswerRow
+
+            self.answer_row = AnswerRow(self._window)
+            self._window.arrangement.strip.insertWidget(0, self.answer_row)
+        if self.answer_row:
+            self.answer_row.refresh()
 
     @property
     def _is_racing(self) -> bool:

@@ -1,0 +1,65 @@
+"""A step set up as a question, and whether a typed answer is right."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from bpviz.explain.formula import Formula
+from bpviz.explain.markup import Glyphs, Outcome, Row, Style
+from bpviz.explain.rounding import Written
+from bpviz.training.moment import Moment
+from bpviz.training.steps import Kind
+
+MOST_ASKED = 12  # a wide layer's step has thousands of lines
+
+
+@dataclass(frozen=True)
+class Blank:
+    name: Row
+    outcome: Outcome
+    is_copy: bool  # the line has no working, as for a linear unit's z
+
+
+def as_question(formula: Formula, moment: Moment) -> Formula:
+    """Each result is a `?`. So is all the working that would give an earlier one away."""
+    answered, chain = moment.posed.answered if moment.posed else 0, _chain(formula, moment)
+    unknown = Glyphs("?", Style.RESULT)
+
+    def lines() -> Iterator[Row]:
+        for index, line in enumerate(formula.lines):
+            if index < answered:
+                yield line
+            elif index % chain and index > answered:
+                yield (*line[: len(_blank(line).name) + 1], unknown)
+            else:
+                yield (*line[:-1], unknown)
+
+    return replace(formula, lines=lines())
+
+
+def blanks(worked: Formula) -> list[Blank]:
+    """Of a step that has been taken."""
+    return [_blank(line) for line in islice(worked.lines, MOST_ASKED)]
+
+
+def is_right(answer: Written, asked: Sequence[Blank], earlier: Sequence[float]) -> bool:
+    """It may follow from the exact numbers, from those on screen, or from the reader's own earlier ones."""
+    outcome = asked[len(earlier)].outcome
+    own = {blank.outcome.exact: value for blank, value in zip(asked, earlier, strict=False)}
+    return any(map(answer.agrees, (outcome.exact, outcome.recalculate({}), outcome.recalculate(own))))
+
+
+def _blank(line: Row) -> Blank:
+    result = line[-1]
+    assert isinstance(result, Glyphs) and result.outcome
+    signs = (at for at, atom in enumerate(line) if isinstance(atom, Glyphs) and atom.text in ("=", "←"))
+    name = line[: next(signs)]
+    return Blank(name, result.outcome, len(line) == len(name) + 2)
+
+
+def _chain(formula: Formula, moment: Moment) -> int:
+    """How many lines in a row each use the one before."""
+    step = moment.step
+    if step.kind is Kind.FORWARD and moment.network.function_of(step.layer) != "softmax":
+        return 2
+    return 2 if step.is_partial and step.kind in (Kind.FORWARD, Kind.BACK) else formula.together

@@ -1,0 +1,83 @@
+"""Where a student types the value that is posed, and hears whether it is right."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSizePolicy, QWidget
+
+from bpviz.gui.painting import as_html
+from bpviz.gui.properties import configure
+from bpviz.workspace.answering import Question
+
+if TYPE_CHECKING:
+    from bpviz.gui.window import Window
+
+_INVITATION = "Type your answer and press Enter, or press Page Down to see it."
+_NEXT = "Page Down sets up the next value."
+
+
+class AnswerRow(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._workspace = window, window.workspace
+        self._shown: object = None
+        self._told: tuple[object, bool, str] = (None, True, "")
+        self.name, self.verdict = (QLabel(textFormat=Qt.TextFormat.RichText) for _ in range(2))
+        self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.field = configure(QLineEdit(maxLength=40), accessibleName="Your answer")
+        self.field.returnPressed.connect(self._take)
+        self.field.installEventFilter(self)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 0, 6, 0)
+        row.addWidget(self.name)
+        row.addWidget(self.field)
+        row.addWidget(self.verdict, 1)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """An empty field needs only the keys that begin a number, so all the others still are commands."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+            return False
+        if self.field.text() or (event.text() and event.text() in "0123456789+-−.,"):
+            return False
+        event.ignore()
+        return True
+
+    def refresh(self) -> None:
+        """A class answers aloud, so a projector does not show the row."""
+        moment, look, field = self._workspace.moment, self._window.look, self.field
+        if self._shown == (key := (moment, look.key, self._told, self._workspace.predicting)):
+            return
+        self._shown = key
+        question, (about, is_right, text) = self._question(), self._told
+        self.setVisible(self._workspace.predicting and not look.presenting)
+        if not question and field.hasFocus():
+            self._window.setFocus()
+        field.setEnabled(question is not None)
+        field.setFixedWidth(8 * look.em)
+        self.name.setText(as_html(f"Predict  {question.name} =" if question else "Predict"))
+        if about is not moment:
+            field.clear()
+            text = _INVITATION if question else _NEXT
+        theme = look.theme
+        colour = theme.muted if about is not moment else theme.validation if is_right else theme.problem
+        self.verdict.setText(f'<span style="color: {colour}">{as_html(text)}</span>')
+        if question and self.isVisible() and self._window.focusWidget() in (None, self._window):
+            field.setFocus()
+
+    def _question(self) -> Question | None:
+        moment, look = self._workspace.moment, self._window.look
+        answers = self._workspace.selection.answers or ()
+        return Question(moment, look.notation(moment.network), look.digits, answers) if moment.posed else None
+
+    def _take(self) -> None:
+        if not (question := self._question()) or not self.field.text().strip():
+            return
+        is_right, text = question.answer(self.field.text())
+        self.field.clear()
+        if question.is_answered:
+            self._window.clicker.forward()
+        elif is_right:
+            self._workspace.pose(question.answers)
+        self._told = (self._workspace.moment, is_right, text)
+        self.refresh()

@@ -1,0 +1,49 @@
+"""A student's typed answers to the step that is posed."""
+
+from dataclasses import replace
+
+from bpviz.errors import Refusal
+from bpviz.explain.markup import plain
+from bpviz.explain.notation import Notation
+from bpviz.explain.numbers import show
+from bpviz.explain.questions import Blank, blanks, is_right
+from bpviz.explain.rounding import Written
+from bpviz.explain.steps import explain
+from bpviz.training.moment import Moment
+
+
+class Question:
+    def __init__(self, moment: Moment, notation: Notation, digits: int, answers: tuple[float, ...]) -> None:
+        assert moment.posed
+        self._asked = blanks(explain(replace(moment, done=moment.posed.done, posed=None), notation, digits))
+        self._digits = digits
+        self.answers = answers[: len(self._asked) - 1]
+
+    @property
+    def is_answered(self) -> bool:
+        return len(self.answers) == len(self._asked)
+
+    @property
+    def name(self) -> str:
+        return plain(self._blank.name)
+
+    @property
+    def _blank(self) -> Blank:
+        return self._asked[len(self.answers)]
+
+    def answer(self, text: str) -> tuple[bool, str]:
+        """Whether it is right, and what to say. A right one moves on to the next blank."""
+        name, exact = self.name, self._blank.outcome.exact
+        try:
+            written = Written.parse(text)
+        except Refusal as refusal:
+            return False, f"{name}: {refusal}"
+        if written.too_coarse(exact):
+            return False, f"{written.text} has too few digits to tell. Give {name} with more."
+        if not is_right(written, self._asked, self.answers):
+            flipped = is_right(replace(written, value=-written.value), self._asked, self.answers)
+            return False, f"✗ Not {written.text}. {'Check the sign.' if flipped else 'Try again.'}"
+        self.answers += (written.value,)
+        while not self.is_answered and self._blank.is_copy and self._blank.outcome.exact == exact:
+            self.answers += (written.value,)
+        return True, f"✓ Right: {name} = {show(exact, self._digits)}"
