@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from bpviz.files.panes import PARTS, Panes, Part
 from bpviz.gui.command import Command
-from bpviz.gui.painting import as_html
 from bpviz.gui.panels.pane import Page
 from bpviz.gui.properties import configure
 

@@ -15,6 +15,7 @@ from bpviz.gui.keeping import commands as keeping
 from bpviz.gui.look import DIGITS, ZOOMS
 from bpviz.gui.pasting import paste_matrix
 from bpviz.gui.plots.point_commands import point_commands
+from bpviz.gui.presenting import commands as presenting
 from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
@@ -33,6 +34,7 @@ def command_table(window: "Window") -> list[Command]:
         *_run(window),
         *checking.commands(window),
         *_view(window),
+        *presenting.commands(window),
         *_help(window),
     ]
 
@@ -96,7 +98,12 @@ def _run(window: "Window") -> list[Command]:
         workspace.set_grain(Grain(min(max(workspace.grain + by, Grain.TERM), Grain.EPOCH)))
 
     begun = unless(
-        lambda: workspace.position > Position() or workspace.is_busy or workspace.selection.probe,
+        lambda: (
+            workspace.position > Position()
+            or workspace.is_busy
+            or workspace.selection.probe
+            or workspace.selection.answers is not None
+        ),
         "This is the start of the run.",
     )
     hidden = unless(
@@ -168,8 +175,13 @@ def _timeline(window: "Window") -> list[Command]:
             else max((at for at in stops if at < now), default=now)
         )
 
+    def is_aside() -> bool:
+        return bool(card.nudged_by is not None or workspace.selection.number or workspace.selection.probe)
+
     def leave() -> None:
-        if card.nudged_by is not None:
+        if window.presenter.is_on and not (is_aside() and not window.clicker.guide):
+            window.presenter.stop()
+        elif card.nudged_by is not None:
             card.set_nudge(None)
         elif workspace.selection.number:
             workspace.select(None)
@@ -179,12 +191,7 @@ def _timeline(window: "Window") -> list[Command]:
             workspace.say(None)
 
     aside = unless(
-        lambda: (
-            card.nudged_by is not None
-            or workspace.selection.number
-            or workspace.selection.probe
-            or workspace.notice
-        ),
+        lambda: is_aside() or workspace.notice or window.presenter.is_on,
         "The card shows the run's own step.",
     )
     menu = "&Run/Timeline"
@@ -199,7 +206,9 @@ def _timeline(window: "Window") -> list[Command]:
         ),
         Command("previous mark", menu, "Previous mark", partial(go_to_mark, False), ("Shift+Left",)),
         Command("next mark", menu, "Next mark", partial(go_to_mark, True), ("Shift+Right",)),
-        Command("leave", "&Run", "Back to the step, or close the notice", leave, ("Esc",), aside),
+        Command(
+            "leave", "&Run", "Back to the step, close the notice, or stop presenting", leave, ("Esc",), aside
+        ),
     ]
 
 
@@ -234,6 +243,14 @@ def _view(window: "Window") -> list[Command]:
             ("Ctrl+D",),
             checked=lambda: look.dark,
             starts_group=True,
+        ),
+        Command(
+            "contrast",
+            "&View",
+            "High contrast",
+            lambda: look.set_contrast(not look.contrast),
+            ("Ctrl+H",),
+            checked=lambda: look.contrast,
         ),
         Command(
             "matrix",

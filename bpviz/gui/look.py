@@ -73,7 +73,9 @@ class Look(QObject):
         """The size of ordinary text in pixels. Every other size follows from it."""
         # In a window text grows a little more slowly than its room; a screen is seen from afar at any size.
         scale = max(self._growth, 0.7) if self.presenting else max(self._growth, 1.0) ** 0.7
-        return round((_PRESENTED_EM if self.presenting else _BASE_EM) * scale) + round(self.zoom * 1.5 * scale)
+        return round((_PRESENTED_EM if self.presenting else _BASE_EM) * scale) + round(
+            self.zoom * 1.5 * scale
+        )
 
     @property
     def small(self) -> int:

@@ -86,7 +86,9 @@ class EdgePainter:
             is_lit = lit is None or edge in lit
             fill = theme.tint(colour, 0.09 if caption.tone in (Tone.BACKWARD, Tone.UPDATED) else 0)
             outline = (
-                pen(colour, 1.8) if is_lit else pen(theme.tint(colour, theme.dimmed + 0.4 * (not captions.active_units)))
+                pen(colour, 1.8)
+                if is_lit
+                else pen(theme.tint(colour, theme.dimmed + 0.4 * (not captions.active_units)))
             )
             draw_pill(painter, box, outline, fill, radius)
             draw_text(painter, box, text, font, colour)

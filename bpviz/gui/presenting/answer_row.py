@@ -50,7 +50,7 @@ class AnswerRow(QWidget):
             return
         self._shown = key
         question, (about, is_right, text) = self._question(), self._told
-        self.setVisible(self._workspace.predicting and not look.presenting)
+        self.setVisible((self._workspace.predicting or about is moment) and not look.presenting)
         if not question and field.hasFocus():
             self._window.setFocus()
         field.setEnabled(question is not None)

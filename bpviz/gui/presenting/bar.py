@@ -1,4 +1,4 @@
-"""The one row of controls that stays while presenting: M, the activation, α and λ, and where the run stands."""
+"""The row of controls that stays while presenting: M, the activation, α and λ, and where the run stands."""
 
 from typing import TYPE_CHECKING
 
