@@ -12,6 +12,7 @@ from bpviz.data.dataset import Dataset
 from bpviz.data.table import TableRecipe
 from bpviz.errors import Refusal
 from bpviz.files.experiments import Experiments
+from bpviz.files.lesson import Scene
 from bpviz.files.view import ViewSection
 from bpviz.nn.arrays import Array
 from bpviz.nn.network import Network
@@ -97,6 +98,7 @@ class Project:
     origin: Origin = field(default_factory=Origin)
     table: TableRecipe | None = None  # what `data` was made from, if not from a `recipe`
     experiments: Experiments = field(default_factory=Experiments)
+    lesson: tuple[Scene, ...] = ()
 
     def resume(self) -> Standing:
         """Where the next update is, or is under way. `theta` is only where the run began."""

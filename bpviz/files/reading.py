@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from bpviz.files.problems import counted, matrix_of, shorten, validate
 from bpviz.files.project import Origin, Project, check_size
 from bpviz.files.saved_data import BuiltinSection, RowsSection, read_rows
 from bpviz.files.saved_experiments import read_experiments
+from bpviz.files.saved_lesson import read_lesson
 from bpviz.files.saved_run import with_run
 from bpviz.files.schema import FORMAT_VERSION, MAX_TITLE, NetworkSection, ProjectFile
 from bpviz.files.tables.sections import FileSection, read_file_section, read_table_section
@@ -81,7 +83,13 @@ def build_project(content: Any, folder: Path = Path()) -> Project:
             f"bpviz: format {shorten(str(version))} is newer than this program reads; upgrade bpviz"
         )
     file = validate(ProjectFile, content)
-    return _project(file, _source(file.data, folder))
+    project = _project(file, _source(file.data, folder))
+    return replace(project, lesson=read_lesson(file.lesson, project, partial(_scene_project, folder)))
+
+
+def _scene_project(folder: Path, content: dict[str, Any], before: Project) -> Project:
+    file = validate(ProjectFile, {"bpviz": FORMAT_VERSION, "data": {}, **content})
+    return _project(file, _source(file.data, folder) if "data" in content else before)
 
 
 def table_project(table: TableRecipe) -> Project:
@@ -91,7 +99,7 @@ def table_project(table: TableRecipe) -> Project:
     return replace(_project(file, table), title=title, description=description(table))
 
 
-def _project(file: ProjectFile, source: RowsSection | Recipe | TableRecipe) -> Project:
+def _project(file: ProjectFile, source: RowsSection | Recipe | TableRecipe | Project) -> Project:
     section, training = file.network, file.training
     data, recipe, table, output = _data(source, section.output)
     if isinstance(source, TableRecipe) and "alpha" not in training.model_fields_set:
@@ -138,8 +146,10 @@ def _source(content: dict[str, Any], folder: Path) -> RowsSection | Recipe | Tab
 
 
 def _data(
-    source: RowsSection | Recipe | TableRecipe, output: str | None
+    source: RowsSection | Recipe | TableRecipe | Project, output: str | None
 ) -> tuple[Dataset, Recipe | None, TableRecipe | None, str]:
+    if isinstance(source, Project):
+        return source.data, source.recipe, source.table, output or source.network.output
     if isinstance(source, TableRecipe):
         output = output or source.usual_output
         return make_from_table(source, output), None, source, output

@@ -74,11 +74,11 @@ def _revision_content(revision: Revision) -> dict[str, Any]:
 
 def read_logs(sections: Sequence[EditSection], data: Dataset) -> Iterator[Log]:
     if sum(section.keeps + len(section.cells) for section in sections) > _MAX_ENTRIES:
-        raise Refusal(f"run.edits: past the limit of {_MAX_ENTRIES:,} changes to the data")
+        raise Refusal(f"edits: past the limit of {_MAX_ENTRIES:,} changes to the data")
     log: list[Revision] = []
     counts = [[data.rows, len(data.x_validation)]]  # of both sets, after each length of the log
     for index, section in enumerate(sections):
-        key = f"run.edits[{index}]"
+        key = f"edits[{index}]"
         if section.keeps > len(log):
             raise Refusal(f"{key}.keeps: must be at most {len(log):,}, the length of the log before")
         del log[section.keeps :], counts[section.keeps + 1 :]

@@ -18,7 +18,7 @@ from bpviz.nn.arrays import Array
 from bpviz.training.history import History
 from bpviz.training.position import MAX_EPOCHS, Clock, Position, State
 from bpviz.training.run import Run
-from bpviz.training.schedule import Change, Edit, Schedule
+from bpviz.training.schedule import Change, Edit, Schedule, Settings
 from bpviz.training.steps import script_for
 from bpviz.training.trainer import Scores, Trainer
 
@@ -71,20 +71,13 @@ def run_content(project: Project, standing: Standing, weights: Array) -> dict[st
     """It refers only to what never changes, so another thread can write it while the run goes on."""
     run, position, state = standing
     history, schedule = run.history, run.schedule
-    drags = {
-        gesture: count for count, gesture in enumerate(dict.fromkeys(c.gesture for c in schedule.changes))
-    }
     stored = history.checkpoints
     return {
-        "checksum": lambda: _checksum(project, run),
+        "checksum": lambda: _checksum(project, run.trainer),
         "weights_checksum": digest("", weights),
         "initial_weights": project.theta,
         "initial_settings": settings_content(schedule.initial),
-        "changes": [
-            {"at": change.at, "drag": drags[change.gesture], "settings": settings_content(change.settings)}
-            for change in schedule.changes
-        ],
-        "edits": lambda: _edits_content(schedule.edits),
+        **schedule_content(schedule),
         "position": position,
         "state": _joined(state),
         "frontier": history.frontier,
@@ -112,6 +105,55 @@ def _edits_content(edits: tuple[Edit, ...]) -> list[dict[str, Any]]:
     ]
 
 
+def schedule_content(schedule: Schedule) -> dict[str, Any]:
+    drags = {
+        gesture: count for count, gesture in enumerate(dict.fromkeys(c.gesture for c in schedule.changes))
+    }
+    return {
+        "changes": [
+            {"at": change.at, "drag": drags[change.gesture], "settings": settings_content(change.settings)}
+            for change in schedule.changes
+        ],
+        "edits": lambda: _edits_content(schedule.edits),
+    }
+
+
+def read_schedule(
+    project: Project, initial: Settings, changes: list[ChangeSection], edits: list[EditSection]
+) -> Schedule:
+    schedule = Schedule(
+        initial,
+        project.seed,
+        # No live drag is negative.
+        tuple(Change(Position(*each.at), each.settings.settings, -1 - each.drag) for each in changes),
+        tuple(_edits(project, edits)),
+    )
+    for key, log in (("changes", schedule.changes), ("edits", schedule.edits)):
+        if (times := [each.at for each in log]) != sorted(set(times)):
+            raise Refusal(f"{key}: must be in the order of time")
+    if any(each.settings.rule.optimiser != initial.rule.optimiser for each in schedule.changes):
+        raise Refusal("changes: a run keeps its optimiser")
+    return schedule
+
+
+def _edits(project: Project, sections: list[EditSection]) -> Iterator[Edit]:
+    for index, (each, log) in enumerate(zip(sections, read_logs(sections, project.data), strict=True)):
+        state = _state(project, f"edits[{index}].state", Clock(*each.at), each.state)
+        yield Edit(state.clock, state.theta, log, state.memory, 0 if each.drag is None else -1 - each.drag)
+
+
+def _state(project: Project, key: str, clock: Clock, values: Any) -> State:
+    parameters = project.network.parameters
+    width = parameters + len(project.settings.rule.fresh_memory(parameters))
+    return State(clock, *np.split(_numbers(key, values, width), [parameters]))
+
+
+def _numbers(key: str, values: Any, count: int) -> Array:
+    if len(values) != count:
+        raise Refusal(f"{key}: has {len(values):,} numbers, but needs {count:,}")
+    return np.asarray(values, dtype=np.float64)
+
+
 def scores_content(scores: Array) -> dict[str, Array]:
     return {name: row for name, row in zip(Scores._fields, scores, strict=True) if not np.isnan(row[0])}
 
@@ -132,13 +174,12 @@ def read_scores(section: ScoresSection, key: str) -> Array:
 
 def with_run(project: Project, section: RunSection, has_weights: bool) -> Project:
     """`project` is what the rest of the file says. The run goes on from any change made there by hand."""
-    restorer = _Restorer(project, section)
-    run, position, state = standing = restorer.standing()
+    run, position, state = standing = _standing(project, section)
     ahead = standing.next_clock
     if project.settings != run.schedule.at(ahead):
         at = position if ahead == position.clock else Position(*ahead)
         standing = Standing(run.branch(Change(at, project.settings)), position, state)
-    initial = restorer.numbers("initial_weights", section.initial_weights, project.network.parameters)
+    initial = _numbers("run.initial_weights", section.initial_weights, project.network.parameters)
     if has_weights and digest("", project.theta) != section.weights_checksum:
         run, _, state = standing.ahead()
         edit = Edit(state.clock, project.theta, run.schedule.cells_at(state.clock), state.memory)
@@ -151,75 +192,43 @@ def with_run(project: Project, section: RunSection, has_weights: bool) -> Projec
     return replace(project, theta=initial, standing=standing, ghost=ghost)
 
 
-class _Restorer:
-    def __init__(self, project: Project, section: RunSection) -> None:
-        self._project, self._section = project, section
-        self._parameters = project.network.parameters
-        self._width = self._parameters + len(project.settings.rule.fresh_memory(self._parameters))
-
-    def standing(self) -> Standing:
-        project, section = self._project, self._section
-        changes = [
-            Change(Position(*each.at), each.settings.settings, -1 - each.drag)  # no live drag is negative
-            for each in section.changes
-        ]
-        schedule = Schedule(section.initial_settings.settings, project.seed, tuple(changes))
-        run = Run(Trainer(project.network, project.data), schedule, None)  # type: ignore[arg-type]
-        optimisers = {each.rule.optimiser for each in (schedule.initial, *(c.settings for c in changes))}
-        if section.checksum != _checksum(project, run) or optimisers != {project.settings.rule.optimiser}:
-            raise Refusal(
-                'run: it was made with another network, data, seed or optimiser; remove "run" to begin '
-                "a new one from network.weights"
-            )
-        edits = tuple(self._edits())
-        for key, log in (("changes", changes), ("edits", edits)):
-            if (times := [each.at for each in log]) != sorted(set(times)):
-                raise Refusal(f"run.{key}: must be in the order of time")
-        run = Run(run.trainer, replace(schedule, edits=edits), self._history())
-        position = Position(*section.position)
-        places = [("position", position), ("frontier", Position(*section.frontier))]
-        places += [("changes", each.at) for each in changes] + [("edits", Position(*e.at)) for e in edits]
-        for key, at in places + [("stops", at) for at in run.history.stops]:
-            # A batch may have lost the sample at which a setting was changed.
-            if not _is_in(
-                run, Position(*at.clock) if key == "changes" else at
-            ) or at.epoch > run.history.epochs + (key in ("changes", "stops")):
-                raise Refusal(f"run.{key}: the run has no such place as {list(at)}")
-        return Standing(run, position, self._state("state", position.clock, section.state))
-
-    def numbers(self, key: str, values: Any, count: int) -> Array:
-        if len(values) != count:
-            raise Refusal(f"run.{key}: has {len(values):,} numbers, but needs {count:,}")
-        return np.asarray(values, dtype=np.float64)
-
-    def _state(self, key: str, clock: Clock, values: Any) -> State:
-        return State(clock, *np.split(self.numbers(key, values, self._width), [self._parameters]))
-
-    def _edits(self) -> Iterator[Edit]:
-        sections = self._section.edits
-        for index, (each, log) in enumerate(
-            zip(sections, read_logs(sections, self._project.data), strict=True)
-        ):
-            state = self._state(f"edits[{index}].state", Clock(*each.at), each.state)
-            yield Edit(
-                state.clock, state.theta, log, state.memory, 0 if each.drag is None else -1 - each.drag
-            )
-
-    def _history(self) -> History:
-        section = self._section
-        scores, every = read_scores(section.scores, "run.scores"), section.checkpoint_every
-        if len(section.checkpoints) != (needed := (scores.shape[1] - 1) // every + 1):
-            raise Refusal(f"run.checkpoints: has {len(section.checkpoints):,} rows, but needs {needed:,}")
-        checkpoints = [
-            self._state(f"checkpoints[{index}]", Clock(index * every), row)
-            for index, row in enumerate(section.checkpoints)
-        ]
-        history = History.restored(scores, checkpoints, every, Clock(*section.frontier))
-        history.stops = {Position(*each.at): each.label for each in section.stops}
-        return history
+def _standing(project: Project, section: RunSection) -> Standing:
+    trainer, initial = Trainer(project.network, project.data), section.initial_settings.settings
+    optimisers = {initial.rule.optimiser, *(each.settings.optimiser for each in section.changes)}
+    if section.checksum != _checksum(project, trainer) or optimisers != {project.settings.rule.optimiser}:
+        raise Refusal(
+            'run: it was made with another network, data, seed or optimiser; remove "run" to begin '
+            "a new one from network.weights"
+        )
+    try:
+        schedule = read_schedule(project, initial, section.changes, section.edits)
+    except Refusal as refusal:
+        raise Refusal(f"run.{refusal}") from None
+    run, position = Run(trainer, schedule, _history(project, section)), Position(*section.position)
+    places = [("position", position), ("frontier", Position(*section.frontier))]
+    # A batch may have lost the sample at which a setting was changed.
+    places += [("changes", Position(*each.at.clock)) for each in schedule.changes]
+    places += [("edits", Position(*each.at)) for each in schedule.edits]
+    for key, at in places + [("stops", at) for at in run.history.stops]:
+        if not is_in(run, at) or at.epoch > run.history.epochs + (key in ("changes", "stops")):
+            raise Refusal(f"run.{key}: the run has no such place as {list(at)}")
+    return Standing(run, position, _state(project, "run.state", position.clock, section.state))
 
 
-def _is_in(run: Run, at: Position) -> bool:
+def _history(project: Project, section: RunSection) -> History:
+    scores, every = read_scores(section.scores, "run.scores"), section.checkpoint_every
+    if len(section.checkpoints) != (needed := (scores.shape[1] - 1) // every + 1):
+        raise Refusal(f"run.checkpoints: has {len(section.checkpoints):,} rows, but needs {needed:,}")
+    checkpoints = [
+        _state(project, f"run.checkpoints[{index}]", Clock(index * every), row)
+        for index, row in enumerate(section.checkpoints)
+    ]
+    history = History.restored(scores, checkpoints, every, Clock(*section.frontier))
+    history.stops = {Position(*each.at): each.label for each in section.stops}
+    return history
+
+
+def is_in(run: Run, at: Position) -> bool:
     if at.update >= run.updates_in(at.epoch):
         return False
     script, last = script_for(run.network), run.batch_size(at.clock) - 1
@@ -230,8 +239,8 @@ def _joined(state: State) -> Array:
     return np.concatenate([state.theta, state.memory])
 
 
-def _checksum(project: Project, run: Run) -> str:
-    network, data = run.network, run.data
+def _checksum(project: Project, trainer: Trainer) -> str:
+    network, data = trainer.network, trainer.data
     words = (*network.sizes, network.activation, network.output, network.loss, network.bias, project.seed)
     return digest(" ".join(map(str, words)), *(getattr(data, name) for name in ARRAYS))
 

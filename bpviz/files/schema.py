@@ -6,7 +6,9 @@ from pydantic import Field, WithJsonSchema
 
 from bpviz.files.experiments import MAX_PINNED
 from bpviz.files.fields import Count, Matrix, OneOf, Section, Text, Vector
+from bpviz.files.lesson import MAX_SCENES
 from bpviz.files.saved_experiments import PinnedSection, SweepSection
+from bpviz.files.saved_lesson import SceneSection
 from bpviz.files.saved_run import RunSection
 from bpviz.files.settings import TrainingSection
 from bpviz.files.view import BreakpointSection, ViewSection
@@ -43,3 +45,4 @@ class ProjectFile(Section):
     run: RunSection | None = None
     sweep: SweepSection | None = None
     pinned: list[PinnedSection] = Field([], max_length=MAX_PINNED)
+    lesson: list[SceneSection] = Field([], max_length=MAX_SCENES)

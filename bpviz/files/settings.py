@@ -1,13 +1,17 @@
-"""The settings of training, as a project file has them."""
+"""The network and the settings of training, as a project file has them."""
 
 from dataclasses import asdict, fields
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
 from bpviz.files.fields import Count, OneOf, Section, Whole, whole
+from bpviz.nn.arrays import Array
 from bpviz.nn.descent import OPTIMISERS, PENALTIES, REDUCTIONS, Rule
 from bpviz.training.schedule import Settings
+
+if TYPE_CHECKING:
+    from bpviz.files.project import Project
 
 
 def _batch(value: Any) -> Any:
@@ -18,10 +22,13 @@ def _batch(value: Any) -> Any:
     return int(value)
 
 
+Batch = Annotated[int | Literal["all"], BeforeValidator(_batch)]
+
+
 class SettingsSection(Section):
     alpha: float = Field(0.05, gt=0)
     decay: float = Field(0.0, ge=0, alias="lambda")
-    batch: Annotated[int | Literal["all"], BeforeValidator(_batch)] = 1
+    batch: Batch = 1
     reduction: Annotated[str, OneOf(*REDUCTIONS)] = "sum"
     penalty: Annotated[str, OneOf(*PENALTIES)] = "l2"
     decay_biases: bool = False
@@ -43,3 +50,19 @@ class TrainingSection(SettingsSection):
 def settings_content(settings: Settings) -> dict[str, Any]:
     rule = {"lambda" if key == "decay" else key: value for key, value in asdict(settings.rule).items()}
     return {**rule, "batch": settings.batch or "all", "shuffle": settings.shuffle}
+
+
+def training_content(project: "Project", settings: Settings) -> dict[str, Any]:
+    return {**settings_content(settings), "seed": project.seed, "patience": project.patience}
+
+
+def network_content(project: "Project", theta: Array | None) -> dict[str, Any]:
+    network = project.network
+    section: dict[str, Any] = {"hidden": list(network.hidden)}
+    section |= {key: getattr(network, key) for key in ("activation", "output", "loss", "bias")}
+    section["init"] = project.init
+    if theta is not None:
+        section["weights"] = [matrix.tolist() for matrix in network.weights(theta)]
+        if network.bias != "none":
+            section["biases"] = [vector.tolist() for vector in network.biases(theta)]
+    return section

@@ -124,7 +124,7 @@ def check_view(view: ViewSection, network: Network, data: Dataset, rows_vary: bo
     """`data` is as it stands at the position."""
     pins = {f"pins[{index}]": pin for index, pin in enumerate(view.pins)}
     for key, number in {"number": view.number, "weight": view.weight, "cause": view.cause, **pins}.items():
-        if number and not _exists(number.quantity, network):
+        if number and not exists(number.quantity, network):
             raise Refusal(f"view.{key}: the network has no such number")
     if view.weight and view.weight.name != Name.THETA:
         raise Refusal("view.weight.name: must be theta")
@@ -135,7 +135,7 @@ def check_view(view: ViewSection, network: Network, data: Dataset, rows_vary: bo
         raise Refusal("view.sample.step: a sample has fewer steps")
 
 
-def _exists(quantity: Quantity, network: Network) -> bool:
+def exists(quantity: Quantity, network: Network) -> bool:
     name, layer, unit, tail = quantity
     if layer >= network.depth or tail >= (network.edges_into(layer) if quantity.is_on_edge else 1):
         return False

@@ -10,9 +10,10 @@ from bpviz.files.project import Project
 from bpviz.files.reading import MAX_FILE_BYTES
 from bpviz.files.saved_data import data_content
 from bpviz.files.saved_experiments import experiments_content
+from bpviz.files.saved_lesson import lesson_content
 from bpviz.files.saved_run import run_content
 from bpviz.files.schema import FORMAT_VERSION, MAX_TITLE
-from bpviz.files.settings import settings_content
+from bpviz.files.settings import network_content, training_content
 from bpviz.files.tables.rows import TABLE_ENDINGS
 from bpviz.files.view import breakpoint_content
 
@@ -32,28 +33,22 @@ def project_content(project: Project, for_people: bool = True) -> dict[str, Any]
 
     The run's state has the weights too, so a file that is not for people can do without their digits.
     """
-    network, standing = project.network, project.standing
+    standing = project.standing
     theta = standing.weights if standing else project.theta
     settings = standing.run.schedule.at(standing.next_clock) if standing else project.settings
-    section: dict[str, Any] = {"hidden": list(network.hidden)}
-    section |= {key: getattr(network, key) for key in ("activation", "output", "loss", "bias")}
-    section["init"] = project.init
-    if for_people or not standing:
-        section["weights"] = [matrix.tolist() for matrix in network.weights(theta)]
-        if network.bias != "none":
-            section["biases"] = [vector.tolist() for vector in network.biases(theta)]
     view = project.view.model_copy(update={"digits": project.digits})
     content = {
         "bpviz": FORMAT_VERSION,
         "title": project.title[:MAX_TITLE],
         "description": project.description,
-        "network": section,
-        "training": {**settings_content(settings), "seed": project.seed, "patience": project.patience},
+        "network": network_content(project, theta if for_people or not standing else None),
+        "training": training_content(project, settings),
         "data": data_content(project),
         "view": view.model_dump(exclude_defaults=True),
         "breakpoints": [breakpoint_content(each) for each in project.breakpoints],
         "run": standing and run_content(project, standing, theta),
         **experiments_content(project),
+        "lesson": lesson_content(project),
     }
     return {key: value for key, value in content.items() if value}
 

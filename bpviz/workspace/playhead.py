@@ -22,6 +22,7 @@ class Playhead(Cursor):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.breakpoints: tuple[Breakpoint, ...] = ()
+        self.last_epoch: int | None = None  # of `train_to`, until the user moves or pauses
         self._lookout = Lookout(())
         self._metronome = Metronome()
 
@@ -36,6 +37,11 @@ class Playhead(Cursor):
         self._leave_moment()
         self._metronome = Metronome()
         self._changed()
+
+    def train_to(self, epoch: int) -> None:
+        self.training, self.goal = False, None
+        self.toggle_training()
+        self.last_epoch = epoch
 
     def next_job(self, elapsed: float, seconds: float) -> Job | None:
         """Work for up to `seconds`, now that `elapsed` seconds have passed since the last call."""
@@ -58,7 +64,7 @@ class Playhead(Cursor):
         if unit == "step":
             self._animate_step()
             return None
-        goal = Clock(MAX_EPOCHS)
+        goal = Clock(self.last_epoch or MAX_EPOCHS)
         if count and unit == "epoch":
             goal = min(goal, Clock(position.epoch + count))
         elif count:
@@ -90,6 +96,8 @@ class Playhead(Cursor):
             self._diverged(overflow_from(run, leg.end))
         elif leg.stop is Stop.EARLY:
             self._stop_early()
+        elif self.position.epoch == self.last_epoch:
+            self.training = False
         elif self.training and self.position.epoch >= MAX_EPOCHS:
             self._move(Position(MAX_EPOCHS, step=1))
         self._changed()
@@ -103,6 +111,8 @@ class Playhead(Cursor):
         patience, now = self.snapshot.project.patience, self.position.epoch
         if patience and now > epoch and now >= (self.run.history.best_epoch(now) or 0) + patience:
             self._stop_early()
+        elif now == self.last_epoch:
+            self.training = False
         self._changed()
 
     def _stop_early(self) -> None:
@@ -124,4 +134,5 @@ class Playhead(Cursor):
 
     def _leave_moment(self) -> None:
         super()._leave_moment()
+        self.last_epoch = None
         self._lookout = Lookout(self.breakpoints)

@@ -8,6 +8,7 @@ from bpviz.data.revisions import Cell, Log, extended, renumbering
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import show_setting
 from bpviz.files.experiments import Pinned
+from bpviz.files.lesson import Scene
 from bpviz.files.project import Ghost, Project
 from bpviz.files.view import ViewSection
 from bpviz.nn.arrays import Array
@@ -101,6 +102,17 @@ class Workspace(Playhead):
             self._settle()
             changed = replace(self.snapshot, project=replace(self.project, patience=patience))
             self._adopt("early stopping", changed, gesture or new_gesture())
+
+    def set_lesson(self, label: str, lesson: tuple[Scene, ...], gesture: int | None = None) -> None:
+        """Nothing moves, and what is selected stays."""
+        self.undo_stack.remember(label, self.snapshot, gesture or new_gesture())
+        self.snapshot = replace(self.snapshot, project=replace(self.project, lesson=lesson))
+        self._changed()
+
+    def put_in_place(self, label: str, snapshot: Snapshot, gesture: int) -> None:
+        """Another run of the same document."""
+        self._settle()
+        self._adopt(label, snapshot, gesture)
 
     def begin_again(self, label: str, edit: Callable[[Project], Project], gesture: int | None = None) -> None:
         """A new run of the edited project, with the present settings. Training goes on if it was running."""

@@ -1,0 +1,149 @@
+"""The `lesson` of a project file. What a scene leaves out is as the scene before left it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from bpviz.errors import Refusal
+from bpviz.files.experiments import same_rows
+from bpviz.files.fields import Count, Index, OneOf, Section
+from bpviz.files.lesson import MAX_CAPTION, MAX_STEPS, WITHIN_RUN, Click, Place, RunPlan, Scene
+from bpviz.files.project import Project
+from bpviz.files.saved_data import data_content
+from bpviz.files.saved_edits import EditSection
+from bpviz.files.saved_run import ChangeSection, is_in, read_schedule, schedule_content
+from bpviz.files.settings import Batch, network_content, training_content
+from bpviz.files.sweeping import setup_of
+from bpviz.files.view import ViewSection, check_view
+from bpviz.nn.activations import ACTIVATIONS
+from bpviz.nn.initial import INITS
+from bpviz.training.position import MAX_EPOCHS, Position
+
+Content = dict[str, Any]
+Builder = Callable[[Content, Project], Project]  # where the content has no data, it is that project's
+
+_LASTING = ("digits", "notation", "step_by", "panes", "edges")  # of a view
+
+
+class AtSection(Section):
+    epoch: Annotated[Index, Field(le=MAX_EPOCHS)] = 0
+    update: Index = 0
+    sample: Index = 0
+    step: Index = 0
+
+
+class ClickSection(Section):
+    step: Annotated[Count, Field(le=MAX_STEPS)] | None = None
+    train: Annotated[Count, Field(le=MAX_EPOCHS)] | None = None
+    sweep: Literal[True] | None = None
+    alpha: Annotated[float, Field(gt=0)] | None = None
+    decay: Annotated[float, Field(ge=0)] | None = Field(None, alias="lambda")
+    batch: Batch | None = None
+    hidden: list[Count] | None = None
+    activation: Annotated[str, OneOf(*ACTIVATIONS)] | None = None
+    init: Annotated[str, OneOf(*INITS)] | None = None
+    restart: bool = False
+
+    @property
+    def click(self) -> Click:
+        given = self.model_dump(by_alias=True, exclude_none=True, exclude={"restart"})
+        if len(given) > 1:
+            raise Refusal(f"a click does one thing, not {' and '.join(given)}")
+        kind, value = next(iter(given.items()), ("", None))
+        if self.restart and kind not in WITHIN_RUN:
+            raise Refusal("restart goes with alpha, lambda or batch")
+        return Click(kind, value, self.restart)
+
+
+class SceneSection(Section):
+    caption: str = Field("", max_length=MAX_CAPTION)
+    network: Content | None = None  # these three as the project's own, and any of them begins a new run
+    data: Content | None = None
+    training: Content | None = None
+    changes: list[ChangeSection] = []
+    edits: list[EditSection] = []
+    at: AtSection | None = None
+    view: ViewSection | None = None
+    predict: bool = False
+    click: ClickSection | None = None
+
+
+def read_lesson(sections: list[SceneSection], project: Project, build: Builder) -> tuple[Scene, ...]:
+    if not sections:
+        return ()
+    scenes: list[Scene] = []
+    place, view = Place(RunPlan(setup_of(project)), Position()), project.view
+    for index, section in enumerate(sections):
+        try:
+            scenes.append(_read_scene(section, place, view, build))
+        except Refusal as refusal:
+            raise Refusal(f"lesson[{index}].{refusal}") from None
+        place, view = scenes[-1].end, scenes[-1].view
+    return tuple(scenes)
+
+
+def _read_scene(section: SceneSection, before: Place, seen: ViewSection, build: Builder) -> Scene:
+    plan, position = before
+    if section.model_fields_set & {"network", "data", "training", "changes", "edits"}:
+        setup = setup_of(build(_merged(section, before), plan.setup))
+        plan, position = (
+            RunPlan(setup, read_schedule(setup, setup.settings, section.changes, section.edits)),
+            Position(),
+        )
+    if section.at:
+        position = Position(**section.at.model_dump())
+        if not is_in(plan.known, position):
+            raise Refusal("at: the run has no such place")
+    view = section.view or ViewSection.model_validate({})
+    check_view(view, plan.setup.network, plan.known.data_at(position.clock), bool(plan.schedule.edits))
+    lasting = {key: getattr(view, key) or getattr(seen, key) for key in _LASTING}
+    view = view.model_copy(update={**lasting, "pages": {**seen.pages, **view.pages}})
+    try:
+        click = section.click.click if section.click else Click()
+        scene = Scene(Place(plan, position), view, section.caption, click, section.predict)
+        assert scene.places
+    except Refusal as refusal:
+        raise Refusal(f"click: {refusal}") from None
+    return scene
+
+
+def _merged(section: SceneSection, before: Place) -> Content:
+    """The initial weights stay, unless the scene changes what they are drawn from."""
+    setup, network, training = before.plan.setup, section.network or {}, section.training or {}
+    redrawn = network.keys() & {"hidden", "init", "weights", "bias"} or "seed" in training or section.data
+    old = network_content(setup, None if redrawn else setup.theta)
+    stale = ["hidden"] * ("weights" in network) + ["loss"] * ("output" in network)
+    settings = before.plan.schedule.at(before.position.clock)
+    return {
+        "network": {key: value for key, value in old.items() if key not in stale} | network,
+        "training": training_content(setup, settings) | training,
+        **({} if section.data is None else {"data": section.data}),
+    }
+
+
+def lesson_content(project: Project) -> list[Content]:
+    """The first scene is written whole, since the rest of the file is wherever the lecturer left it."""
+    contents, data = [], project.data
+    for before, scene in zip((None, *project.lesson), project.lesson, strict=False):
+        (plan, position), (kind, value, restart) = scene.start, scene.click
+        content: Content = {"caption": scene.caption}
+        goes_on = before is not None and before.end.plan.is_same(plan)
+        if not goes_on:
+            setup = plan.setup
+            content["network"] = network_content(setup, setup.theta)
+            content["training"] = training_content(setup, setup.settings)
+            content["data"] = (
+                None if same_rows(setup.data, data) else data_content(replace(setup, table=None))
+            )
+            log = schedule_content(plan.schedule)
+            content |= {key: log[key] for key in log if getattr(plan.schedule, key)}
+        if position != (before.end.position if before and goes_on else Position()):
+            content["at"] = position._asdict()
+        content["view"] = scene.view.model_dump(exclude_defaults=True)
+        content["predict"] = scene.predict
+        content["click"] = kind and {kind: value, **({"restart": True} if restart else {})}
+        contents.append({key: value for key, value in content.items() if value})
+        data = scene.end.plan.setup.data
+    return contents

@@ -1,0 +1,213 @@
+"""Plays a lesson: each click does or undoes one action of a scene.
+
+Anything else may move or change the run meanwhile. The next click then only comes back to the script.
+"""
+
+from collections.abc import Callable
+
+from bpviz.files.lesson import Place, RunPlan, Scene
+from bpviz.files.project import Ghost
+from bpviz.files.sweeping import with_setup
+from bpviz.files.view import ViewSection
+from bpviz.training.position import Position
+from bpviz.training.run import Run
+from bpviz.workspace import keeping
+from bpviz.workspace.annotations import ghost_of
+from bpviz.workspace.pace import PACES, Pace
+from bpviz.workspace.undo import Snapshot
+from bpviz.workspace.workspace import Workspace, new_gesture
+
+_LONGEST_WAIT = 10  # seconds, for a scene's training
+_FULL_SPEED = PACES[-1]
+
+
+class LessonPlayer:
+    def __init__(
+        self, workspace: Workspace, show: Callable[[ViewSection], object], sweep: Callable[[], object]
+    ) -> None:
+        """`show` takes the window's part of a view. `sweep` starts one, and `swept` hears of its end."""
+        self._workspace, self._show_view, self._start_sweep = workspace, show, sweep
+        self.index = self.clicks = 0  # of the scene, and how many of its clicks are made
+        self.is_on_script = False
+        self.lesson = workspace.project.lesson
+        self._plan: RunPlan | None = None  # of the run that the script last put on screen
+        self._stands: tuple[Run, Position | None] | None = None  # no position while it is on its way
+        self._ghosts: list[tuple[RunPlan, Ghost]] = []
+        self._gesture = new_gesture()
+        self._pace: Pace | None = None  # the user's, while a scene trains
+        self._is_moving = self._is_saved = self._is_sweeping = False
+
+    @property
+    def scene(self) -> Scene:
+        return self.lesson[self.index]
+
+    @property
+    def is_working(self) -> bool:
+        return self.is_on_script and (self._pace is not None or self._is_sweeping)
+
+    @property
+    def has_clicks_left(self) -> bool:
+        return self.clicks < len(self.scene.places) - 1
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.index == len(self.lesson) - 1 and not (self.has_clicks_left or self.is_working)
+
+    def forward(self) -> None:
+        if not self.is_on_script:
+            self.go_to(self.index, self.clicks)
+        elif self._pace:
+            self._workspace.set_pace(_FULL_SPEED)
+        elif self.has_clicks_left and not self._is_sweeping:
+            self._move(self._click)
+        elif self.index + 1 < len(self.lesson):
+            self.go_to(self.index + 1)
+
+    def back(self) -> None:
+        if not self.is_on_script or self.is_working:
+            self.go_to(self.index, self.clicks)
+        elif self._workspace.moment.posed:
+            self._workspace.pose(None)
+        elif self.clicks:
+            self.go_to(self.index, self.clicks - 1)
+        elif self.index:
+            before = self.lesson[self.index - 1]
+            self.go_to(self.index - 1, len(before.places) - 1 - before.leads_to(self.scene))
+
+    def go_to(self, index: int, clicks: int = 0) -> None:
+        self._move(lambda: self._enter(index, clicks))
+
+    def swept(self) -> None:
+        if self._is_sweeping:
+            self._move(self._clicked)
+
+    def follow(self) -> None:
+        """To be called after each change of the workspace."""
+        workspace = self._workspace
+        if self._is_moving:
+            return
+        if workspace.project.lesson is not self.lesson:
+            self._take_edited_lesson()
+        if not (self.is_on_script and self._stands):
+            return
+        run, position = self._stands
+        was_paused = self._pace and workspace.last_epoch is None
+        has_moved = position is not None and (workspace.position != position or workspace.is_busy)
+        if workspace.run is not run or was_paused or has_moved:
+            self._leave()
+        elif position is None and not workspace.is_busy:
+            self._move(self._trained if self._pace else lambda: None)
+        elif position is None and self._is_saved:
+            workspace.project.origin.saved_mark = keeping.mark_of(workspace)
+
+    def _move(self, act: Callable[[], object]) -> None:
+        """Playing a lesson is only looking at it, so it leaves nothing new to save."""
+        workspace = self._workspace
+        if not (self.is_on_script and self._stands and self._stands[1] is None):
+            self._is_saved = not workspace.is_modified
+        self._is_moving = True
+        try:
+            act()
+        finally:
+            self._is_moving = False
+        self.is_on_script = True
+        self._stands = (workspace.run, None if workspace.is_busy else workspace.position)
+        if self._is_saved:
+            workspace.project.origin.saved_mark = keeping.mark_of(workspace)
+        workspace.say(workspace.notice)
+
+    def _enter(self, index: int, clicks: int) -> None:
+        self._leave()
+        self.index, self.clicks = index, clicks
+        scene = self.scene
+        trains_again = clicks and scene.click.kind == "train" and scene.end is scene.start
+        self._put_on_screen(scene.start if trains_again else scene.places[clicks])
+        view = scene.view.model_copy(update={"step_by": scene.grain.name.lower()})
+        if clicks:  # what was lit belongs to the scene's start
+            view = view.model_copy(update=dict.fromkeys(("number", "weight", "sample")) | {"pins": []})
+        keeping.restore_view(self._workspace, view)
+        self._workspace.predicting = scene.predict
+        self._show_view(view)
+        if trains_again:
+            self.clicks = 0
+            self._train(_FULL_SPEED)
+
+    def _click(self) -> None:
+        workspace, scene = self._workspace, self.scene
+        kind, (plan, position) = scene.click.kind, scene.places[self.clicks + 1]
+        if kind == "train":
+            epochs = position.epoch - scene.start.position.epoch
+            paces = (pace for pace in PACES if pace.unit == "epoch")
+            self._train(next(pace for pace in paces if epochs / pace.per_second <= _LONGEST_WAIT))
+            return
+        if kind == "sweep":
+            self._is_sweeping = True
+            self._start_sweep()
+            return
+        if kind == "step":
+            workspace.grain = scene.grain
+            if workspace.predicting and not workspace.moment.posed and not workspace.selection.probe:
+                workspace.set_predicting(True)
+                if workspace.moment.posed:
+                    return
+        elif position == Position() and workspace.run.history.epochs:
+            ghost = ghost_of(scene.start.plan.setup, workspace.run, plan.setup)
+            self._ghosts = [(plan, ghost), *(each for each in self._ghosts if each[0] is not plan)]
+        self._put_on_screen(Place(plan, position))
+        self._clicked()
+
+    def _train(self, pace: Pace) -> None:
+        workspace = self._workspace
+        self._pace, workspace.pace = workspace.pace, pace
+        workspace.train_to(self.scene.click.value)
+
+    def _trained(self) -> None:
+        workspace = self._workspace
+        workspace.pace, self._pace = self._pace or workspace.pace, None
+        diverged = workspace.notice and workspace.notice.is_problem
+        if diverged or workspace.position == self.scene.end.position:
+            self._clicked()
+        else:
+            self.clicks += 1
+
+    def _clicked(self) -> None:
+        self._is_sweeping = False
+        self.clicks += 1
+        following = self.lesson[self.index + 1 : self.index + 2]
+        if following and not self.has_clicks_left and self.scene.leads_to(following[0]):
+            self._enter(self.index + 1, 0)
+
+    def _put_on_screen(self, place: Place) -> None:
+        workspace, (plan, position) = self._workspace, place
+        is_there = (
+            self._plan and self._stands and self._stands[0] is workspace.run and self._plan.is_same(plan)
+        )
+        if self._plan and self._stands:
+            self._plan.learn_from(self._stands[0])
+        workspace.training = False
+        if not is_there or workspace.run.history.frontier > position.clock:
+            run = plan.run_until(position.clock)
+            state = run.history.nearest(position.clock)
+            ghost = next((ghost for owner, ghost in self._ghosts if owner.is_same(plan)), None)
+            project = with_setup(workspace.project, plan.setup)
+            workspace.put_in_place(
+                "the lesson", Snapshot(project, run, Position(*state.clock), state, ghost), self._gesture
+            )
+        self._plan, self._stands = plan, (workspace.run, None)
+        workspace.notice = None
+        workspace.go(position)
+
+    def _leave(self) -> None:
+        self._workspace.pace, self._pace = self._pace or self._workspace.pace, None
+        self.is_on_script = self._is_sweeping = False
+
+    def _take_edited_lesson(self) -> None:
+        old, self.lesson = self.lesson[self.index : self.index + 1], self._workspace.project.lesson
+        if old and old[0] in self.lesson:
+            self.index = self.lesson.index(old[0])
+            return
+        self.index = max(min(self.index, len(self.lesson) - 1), 0)
+        only_reworded = old and self.lesson and old[0].start is self.scene.start
+        if self.clicks or self.is_working or not only_reworded:
+            self.clicks = 0
+            self._leave()
