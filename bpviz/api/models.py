@@ -35,7 +35,7 @@ class _Model:
 def from_model(model: object, x: ArrayLike, y: ArrayLike) -> Project:
     """A project that predicts as the fitted `model` does. The rows are used unscaled, all for training."""
     name, scikit, torch = (
-        type(model).__name__,
+        f"the class {model.__name__} itself" if isinstance(model, type) else type(model).__name__,
         sys.modules.get("sklearn.neural_network"),
         sys.modules.get("torch"),
     )

@@ -46,16 +46,20 @@ def _answer(content: Any, case: Case) -> Answer:
         if key not in (*names, *_SAMPLE_KEYS, "notation"):
             raise Refusal(f"{shorten(key)}: {_unknown(key, list(names))}")
     _require_same_sample(content, case)
-    written = {}
+    written, unused = {}, False
     for theirs, name in names.items():
         for (layer, *index), number in _numbers(theirs, name, content.get(theirs), case):
             at: Index = (index[0], index[-1] if name == WEIGHTS else 0)
             if Key(name, layer) in case.right:
                 written[Key(name, layer), at] = number
+            else:
+                unused = True
+    if unused and not written:
+        raise Refusal("there is no number to check: the biases are not trained, so they have no gradients")
     if not written:
         raise Refusal(f"there is no number to check; give any of {', '.join(names)}")
     order = {key: place for place, key in enumerate(case.right)}
-    return Answer(dict(sorted(written.items(), key=lambda item: order[item[0][0]])), matrix)
+    return Answer(dict(sorted(written.items(), key=lambda item: order[item[0][0]])), matrix, unused)
 
 
 def _unknown(key: str, names: list[str]) -> str:
@@ -65,6 +69,8 @@ def _unknown(key: str, names: list[str]) -> str:
         return 'the matrix notation has "e" in its place, which is −δ'
     if key in ("samples", "update"):
         return 'an answer is one sample; give what `bpviz trace` has in the first of its "samples"'
+    if key in ("weights", "biases"):
+        return f'updated {key} are not checked; give "{WEIGHTS if key == "weights" else BIASES}"'
     close = get_close_matches(key.lower(), [*names, "notation"], n=1)
     return "unknown key; " + (f'did you mean "{close[0]}"?' if close else f"the keys are {', '.join(names)}")
 

@@ -14,6 +14,7 @@ from bpviz.checking import spans
 from bpviz.checking.case import DELTA, ERROR, A, Case, Index, Key, Numbers, Z, quantity_at
 from bpviz.checking.catalogue import FACTOR, MISTAKES, SIGN
 from bpviz.checking.faults import Arithmetic, Fault, Forward, backward, faults_of, numbers_with, steps_for
+from bpviz.checking.layouts import rearrangements
 from bpviz.checking.report import Marked, Report, Verdict, one_of_each
 from bpviz.checking.spans import Span
 from bpviz.explain.notation import Notation
@@ -30,6 +31,7 @@ class Answer:
 
     written: dict[tuple[Key, Index], Written]
     matrix: bool = False
+    has_unused_biases: bool = False  # it also gave gradients for biases that are not trained
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +142,9 @@ def check_answer(case: Case, answer: Answer) -> Report:
     texts = {at: each.text for at, each in answer.written.items()}
     marked = Marked(case, sheet.values, verdicts, texts, negated)
     faults = _diagnose(sheet, marked, forward, clean) if marked.first_wrong() else []
+    remarks += _misplaced(sheet) if marked.first_wrong() and not faults else []
     remarks += _too_coarse(marked, answer, clean)
+    remarks += ["The biases are not trained, so their gradients are not checked."] * answer.has_unused_biases
     return Report([marked], faults, remarks, answer.matrix)
 
 
@@ -184,6 +188,13 @@ def _diagnose(sheet: _Sheet, marked: Marked, forward: _Rework, clean: _Rework) -
     if off >= 2 and not any(fault.mistake == SIGN for fault in faults):
         faults += [fault] if (fault := next(filter(fits, _factors(sheet, clean)), None)) else []
     return one_of_each(faults, list(MISTAKES))
+
+
+def _misplaced(sheet: _Sheet) -> Iterator[str]:
+    for rearrange, remark in rearrangements(sheet.case, sheet.values):
+        moved = replace(sheet, values=rearrange(sheet.values), bounds=rearrange(sheet.bounds))
+        if not _Rework(moved).finished(Fault(), strict=True).wrong:
+            yield remark
 
 
 def _factors(sheet: _Sheet, clean: _Rework) -> Iterator[Fault]:

@@ -8,6 +8,7 @@ import numpy as np
 from bpviz.checking.case import BIASES, DELTA, WEIGHTS, A, Case, Key, Numbers, Z
 from bpviz.checking.catalogue import FACTOR, MISTAKES, NOT_RESET, SIGN, UPDATED_WEIGHTS, has_output_slope
 from bpviz.checking.faults import Fault, faults_of, numbers_with
+from bpviz.checking.layouts import rearrangements
 from bpviz.checking.report import Marked, Report, Verdict, one_of_each
 from bpviz.data.dataset import Dataset
 from bpviz.nn.activations import ACTIVATIONS
@@ -69,7 +70,15 @@ def judge(trials: list[Case], returned: list[Numbers], printed: str = "") -> Rep
     faults = [fault for fault, expected in _candidates(marked, allowed) if _fits(marked, expected, allowed)]
     if any(fault.mistake == SIGN for fault in faults):
         faults = [fault for fault in faults if fault.mistake != FACTOR]
-    return replace(report, faults=one_of_each(faults, list(MISTAKES)))
+    remarks = [] if faults else list(_misplaced(marked, allowed))
+    return replace(report, faults=one_of_each(faults, list(MISTAKES)), remarks=remarks)
+
+
+def _misplaced(marked: list[Marked], allowed: list[Numbers]) -> Iterator[str]:
+    for rearrange, remark in rearrangements(marked[0].case, marked[0].got):
+        calls = zip(marked, allowed, strict=True)
+        if not any(_mark(each.case, rearrange(each.got), most).first_wrong() for each, most in calls):
+            yield remark
 
 
 def _mark(trial: Case, got: Numbers, tolerance: Numbers) -> Marked:

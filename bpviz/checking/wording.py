@@ -15,10 +15,11 @@ from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import MINUS, MOST_DIGITS, digits_to_tell, show
 from bpviz.explain.origins import explain_number
+from bpviz.explain.worked import describe_network
 from bpviz.training.quantity import Name, Quantity
 
 NO_CAUSE = "No known mistake reproduces all of these numbers."
-CARRIED = "What is carried forward is rightly worked from a wrong number."
+CARRIED = "Carried forward means worked correctly, but from an earlier wrong number."
 
 
 class Finding(NamedTuple):
@@ -82,7 +83,7 @@ def all_right(report: Report) -> str:
     count = sum(counts[Verdict.RIGHT] for counts in report.tally().values())
     if report.is_program:
         calls = len(report.marked)
-        return f"All {count:,} gradients agree, over {calls} calls with various samples and weights."
+        return f"Every gradient agrees, in {calls} calls with various samples and weights."
     return "The one number given agrees." if count == 1 else f"All {count:,} numbers given agree."
 
 
@@ -107,7 +108,11 @@ def _three_figures(value: float) -> float:
 def doubt(report: Report) -> str:
     """What to keep in mind about the causes."""
     if not report.faults:
-        return NO_CAUSE
+        network = report.marked[0].case.network
+        # A program cannot see which functions the project uses, so it may assume others.
+        is_other = report.is_program and report.tally()[Key(WEIGHTS, network.depth - 1)][Verdict.WRONG]
+        question = f" Is the program written for this project? {describe_network(network)}"
+        return NO_CAUSE + question * bool(is_other and not report.remarks)
     if len(report.faults) > 1:
         return "This exercise cannot tell these mistakes apart: each reproduces every number."
     slips = sum(counts[Verdict.WRONG] for counts in report.tally().values())
@@ -122,6 +127,8 @@ def tally_rows(report: Report, notation: Notation) -> Iterator[tuple[str, str, V
     for key, counts in report.tally().items():
         seen = [verdict for verdict in words if counts[verdict]]
         text = ", ".join(f"{counts[verdict]:,} {words[verdict]}" for verdict in seen)
+        if report.is_program:  # it is counted over all calls, so a count would not match the diagram
+            text = "right" if seen[0] is Verdict.RIGHT else "partly wrong" if seen[1:] else "wrong"
         yield _kind(key, notation), text, seen[0]
 
 
@@ -138,12 +145,16 @@ def report_lines(report: Report, matrix: bool, digits: int = 4) -> Iterator[str]
         yield from _mismatch_lines(report, finding, notation, digits)
     else:
         yield f"Right. {all_right(report)}"
-    yield from chain.from_iterable(("", remark) for remark in report.remarks)
+        yield from _remark_lines(report)
     if printed := report.printed.strip():
         yield from ("", "The program printed:")
         lines = printed.splitlines()
         yield from ("  " + "".join(c if c.isprintable() else " " for c in line) for line in lines[:20])
         yield from ["  …"] * (len(lines) > 20)
+
+
+def _remark_lines(report: Report) -> Iterator[str]:
+    return chain.from_iterable(("", remark) for remark in report.remarks)
 
 
 def _mismatch_lines(report: Report, finding: Finding, notation: Notation, digits: int) -> Iterator[str]:
@@ -161,6 +172,7 @@ def _mismatch_lines(report: Report, finding: Finding, notation: Notation, digits
         title, mend = cause_text(fault, notation)
         yield from ("", f"{title} ({fault.mistake}).", f"    {mend}")
     yield from ("", doubt(report)) if doubt(report) else ()
+    yield from _remark_lines(report)
     yield ""
     rows = list(tally_rows(report, notation))
     width = max(len(kind) for kind, _, _ in rows)

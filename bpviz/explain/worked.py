@@ -6,6 +6,7 @@ from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
 from bpviz.explain.steps import explain
 from bpviz.files.project import Project
+from bpviz.nn.network import Network
 from bpviz.training.moment import Moment
 from bpviz.training.steps import Grain, Kind, script_for
 from bpviz.training.trace import Trace
@@ -13,15 +14,19 @@ from bpviz.training.trace import Trace
 DIGITS = 6
 
 
-def worked_example(project: Project, trace: Trace, matrix: bool = False) -> Iterator[str]:
-    network, notation = project.network, Notation(project.network, matrix)
-    script = script_for(network)
+def describe_network(network: Network) -> str:
     hidden = f"{network.activation} hidden units, " * bool(network.hidden)
-    yield "".join(char if char.isprintable() else " " for char in project.title)
-    yield (
+    return (
         f"A {'-'.join(map(str, network.sizes))} network: {hidden}{network.output} output, "
         f"{network.loss.replace('_', '-')} error, biases {network.bias}."
     )
+
+
+def worked_example(project: Project, trace: Trace, matrix: bool = False) -> Iterator[str]:
+    network, notation = project.network, Notation(project.network, matrix)
+    script = script_for(network)
+    yield "".join(char if char.isprintable() else " " for char in project.title)
+    yield describe_network(network)
     yield notation.legend()
     for sample in range(trace.size):
         yield ""

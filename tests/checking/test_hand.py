@@ -86,7 +86,24 @@ def test_a_cause_must_also_reproduce_the_right_numbers():
 
 
 def test_gradients_of_frozen_biases_are_not_compared():
-    assert bpviz.check("mazur", MAZUR | {"bias_gradients": [[9, 9], [9, 9]]})["ok"]
+    result = bpviz.check("mazur", MAZUR | {"bias_gradients": [[9, 9], [9, 9]]})
+    assert result["ok"]
+    assert "not trained" in result["remarks"][0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ({"a": MAZUR["z"], "z": MAZUR["a"]}, "a and z change places"),
+        ({"z": MAZUR["z"], "delta": [[0.1385, -0.0381], [0.0088, 0.00995]]}, "layers are reversed"),
+        ({"weight_gradients": [None, [[0.0822, -0.0226], [0.0827, -0.0227]]]}, "transposed"),
+        ({"weight_gradients": [None, [[0.0822, -0.0226], [0.0827, -0.0327]]]}, None),
+    ],
+)
+def test_right_numbers_in_the_wrong_places_draw_a_remark(answer, words):
+    result = bpviz.check("mazur", answer)
+    assert (result["ok"], result["causes"]) == (False, [])
+    assert [words in remark for remark in result["remarks"]] == [True] * bool(words)
 
 
 @pytest.mark.parametrize(
@@ -103,6 +120,8 @@ def test_gradients_of_frozen_biases_are_not_compared():
         ('{"error": 1e999}', "error: must be a finite number"),
         ('{"error": 1, "x": [0.5, 0.1]}', "for other data"),
         ('{"error": 1,}', "line 1, column"),
+        ('{"weights": []}', "updated weights are not checked"),
+        ('{"bias_gradients": [[1, 1], null]}', "not trained"),
     ],
 )
 def test_refusals_name_the_place(text, message):

@@ -29,7 +29,13 @@ def test_what_a_program_prints_never_spoils_the_json(check):
 def test_the_report_has_the_formula_the_cause_and_what_is_right(check):
     outcome = check(students.program(COURSE, "updated-weights"))
     assert outcome.status == 1
-    for words in ("weight_gradients[0][0][0]", "δ₁⁽¹⁾ = ", "(updated-weights)", "α = 0.3.", "24 right"):
+    for words in (
+        "weight_gradients[0][0][0]",
+        "δ₁⁽¹⁾ = ",
+        "(updated-weights)",
+        "α = 0.3.",
+        "output layer  right",
+    ):
         assert words in outcome.out
 
 

@@ -72,6 +72,7 @@ def test_a_typed_slip_is_told_from_what_follows_from_it(launch):
         Quantity(Name.A, 0, 1): Verdict.WRONG,
         Quantity(Name.Z, 0, 1): Verdict.FOLLOWS,
     }
+    assert "weight" in user.window.diagram.picker.currentText()
     answer(user, "lots")
     assert "lots" in user.notice
     user.press("Escape")

@@ -11,7 +11,7 @@ from bpviz.explain.formula import Formula
 from bpviz.explain.markup import Glyphs, Row, Style, note, operator
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show
-from bpviz.gui.diagram.captions import Caption, Captions, Tone
+from bpviz.gui.diagram.captions import Caption, Captions, Showing, Tone
 from bpviz.gui.diagram.layout import Edge
 from bpviz.gui.diagram.places import Lit, lit_by_selection
 from bpviz.training.moment import Moment
@@ -75,7 +75,7 @@ class Marking:
         if verdict is Verdict.RIGHT:
             return f"{notation.text(quantity)} is right."
         lead = "This is the first wrong number. " * (quantity == self.first_wrong)
-        follows = " It is rightly worked from an earlier wrong number." * (verdict is Verdict.FOLLOWS)
+        follows = " It is worked correctly, but from an earlier wrong number." * (verdict is Verdict.FOLLOWS)
         return lead + wording.comparison(self.report, finding, notation, digits) + follows
 
     def formula(self, quantity: Quantity | None, notation: Notation, digits: int, max_terms: int) -> Formula:
@@ -125,6 +125,16 @@ class _TheirMoment(Moment):
 
 @dataclass(frozen=True)
 class TheirCaptions(Captions):
+    usual: Showing = Showing.WEIGHT  # unless another is picked
+
+    @cached_property
+    def showing(self) -> Showing:
+        return self.usual if self.pick is None or self.why_not(self.pick) else self.pick
+
+    def why_not(self, pick: Showing | None) -> str | None:
+        is_given = pick in (None, Showing.WEIGHT, Showing.GRADIENT)
+        return None if is_given else "An answer has only weights and gradients on its edges."
+
     @cached_property
     def _lit(self) -> Lit:
         return lit_by_selection(self.moment, self.selected) if self.selected else Lit([], set())

@@ -41,19 +41,19 @@ class MistakePlot(Page):
         self.choice.addItems(_IDS)
         self.choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.length = Choice(look, "Epochs", lambda index: self.restore({"epochs": EPOCHS[index]}))
-        self.length.addItems([f"{epochs:,}" for epochs in EPOCHS])
+        self.length.addItems([f"{epochs:,} epochs" for epochs in EPOCHS])
         set_tip(
             self.length, "How many epochs to train, from the run's initial weights with the present settings."
         )
         self.legend, self.plot = Legend(look, 2), Plot(look, "Training error with and without the mistake")
         self.plot.view_changed.connect(self._draw)
         row, column = QHBoxLayout(), QVBoxLayout(self)
-        row.addWidget(self.choice, 1)
+        row.addWidget(self.legend, 1)
         row.addWidget(self.length)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
+        column.addWidget(self.choice)
         column.addLayout(row)
-        column.addWidget(self.legend)
         column.addWidget(self.plot, 1)
 
     def set_fault(self, fault: Fault) -> None:
@@ -126,13 +126,13 @@ class MistakePlot(Page):
         low, high = float(seen.min()), float(min(seen.max(), seen[0] + 2))
         margin = max(0.06 * (high - low), 0.2 * (1 - high + low))
         span = (low - margin, high + margin)
-        self.plot.frame((0, rivalry.epochs), span)
+        self.plot.frame((0, 1.07 * rivalry.epochs), span)  # with room for the last tick's label
         lines = []
-        styles = (("right gradients", theme.ink, "line"), ("with the mistake", theme.problem, "dashed"))
+        styles = (("right", theme.ink, "line"), ("mistaken", theme.problem, "dashed"))
         for learner, values, curve, style in zip(learners, logs, self.curves, styles, strict=True):
             curve.setData(np.arange(len(values)), within(values, span))
             last = show(learner.errors[-1], min(self._look.digits, 4)) if learner.errors else ""
-            lines.append([Entry(*style, f"diverged in epoch {len(values):,}" if learner.diverged else last)])
+            lines.append([Entry(*style, "diverged" if learner.diverged else last)])
         self.legend.show_lines(lines)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -101,11 +101,10 @@ class Overlay:
         """The edges show what is needed: the weights to work with, or the gradients that are the answer."""
         marking, current = self.marking, self.current
         has_gradients = marking.report and any(key.is_gradient for key in marking.report.marked[0].got)
-        if pick not in (Showing.WEIGHT, Showing.GRADIENT):
-            is_program = marking.report and marking.report.is_program
-            on_edges = current.is_on_edge if current and not is_program else has_gradients
-            pick = Showing.GRADIENT if on_edges else Showing.WEIGHT
-        return TheirCaptions(marking.moment, self._look.digits, pick, self._notation, current)
+        is_program = marking.report and marking.report.is_program
+        on_edges = current.is_on_edge if current and not is_program else has_gradients
+        usual = Showing.GRADIENT if on_edges else Showing.WEIGHT
+        return TheirCaptions(marking.moment, self._look.digits, pick, self._notation, current, usual)
 
     def paint(self, painter: QPainter) -> None:
         diagram, theme, radius = self._diagram, self._look.theme, 0.48 * self._look.em

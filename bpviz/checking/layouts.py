@@ -1,0 +1,35 @@
+"""Right numbers in the wrong places. That is no mistake of the calculus, so it draws a remark."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bpviz.checking.case import ERROR, WEIGHTS, A, Case, Key, Numbers, Z
+
+Rearrangement = Callable[[Numbers], Numbers]
+
+
+def rearrangements(case: Case, given: Numbers) -> Iterator[tuple[Rearrangement, str]]:
+    """Those that fit the network's shapes, each with what to say if it makes every number right."""
+    for rearrange, change in (
+        (_swapped, "a and z change places. The δ notation calls the sum a; the matrix notation calls it z"),
+        (partial(_reversed, case.network.depth - 1), "the layers are reversed. List the output layer last"),
+        (_transposed, "the matrices of gradients are transposed. A row is for the unit that they lead to"),
+    ):
+        if all(key in case.right and case.right[key].shape == v.shape for key, v in rearrange(given).items()):
+            yield rearrange, f"Every number is right if {change}."
+
+
+def _swapped(numbers: Numbers) -> Numbers:
+    return {Key({A: Z, Z: A}.get(name, name), layer): values for (name, layer), values in numbers.items()}
+
+
+def _reversed(last: int, numbers: Numbers) -> Numbers:
+    """Only the way back, which is worked out in that order."""
+    return {
+        key if key.name in (A, Z, ERROR) else Key(key.name, last - key.layer): values
+        for key, values in numbers.items()
+    }
+
+
+def _transposed(numbers: Numbers) -> Numbers:
+    return {key: values.T if key.name == WEIGHTS else values for key, values in numbers.items()}
