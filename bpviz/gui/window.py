@@ -40,6 +40,8 @@ from bpviz.gui.plots.watch import WatchPlot
 from bpviz.gui.plots.weights_map import WeightsMap
 from bpviz.gui.presenting.clicker import Clicker
 from bpviz.gui.presenting.presenter import Presenter
+from bpviz.gui.sweeps import commands as sweeps
+from bpviz.gui.sweeps.sweeper import Sweeper
 from bpviz.gui.tables.opening import Tables
 from bpviz.gui.theme import palette, style_sheet
 from bpviz.workspace.notice import Notice
@@ -52,7 +54,7 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace = workspace = Workspace(project)
         self.look = look = Look(self)
-        self.driver = Driver(workspace, self)
+        self.driver, self.sweeper = Driver(workspace, self), Sweeper(workspace, self)
         self._suggested_digits: int | None = None
         self._pins = 0
 
@@ -71,6 +73,7 @@ class Window(QMainWindow):
                     {
                         "Samples": SampleTable,
                         "Algorithm": AlgorithmPage,
+                        sweeps.COMPARE_PAGE: sweeps.compare_page,
                         "Gradient check": GradientCheck,
                         checking.CHECK: checking.check_page(self),
                     }
@@ -81,12 +84,14 @@ class Window(QMainWindow):
                 {"Error": self.error_plot, "Accuracy": self.accuracy_plot},
                 self._later(
                     {
+                        sweeps.SWEEP_PAGE: partial(sweeps.sweep_page, self.sweeper),
                         "Watch": WatchPlot,
                         "Gradient sizes": GradientSizes,
                         "Breakpoints": BreakpointList,
                         checking.MISTAKE: checking.mistake_page,
                     }
                 ),
+                offered=sweeps.SWEEP_PAGE,
             ),
         )
         self.arrangement = Arrangement(self)
@@ -187,5 +192,6 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.keeper.lets_close():
             self.driver.close()
+            self.sweeper.close()
         else:
             event.ignore()
