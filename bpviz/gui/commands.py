@@ -16,6 +16,7 @@ from bpviz.gui.look import DIGITS, ZOOMS
 from bpviz.gui.pasting import paste_matrix
 from bpviz.gui.plots.point_commands import point_commands
 from bpviz.gui.presenting import commands as presenting
+from bpviz.gui.sweeps import commands as sweeps
 from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
@@ -32,6 +33,7 @@ def command_table(window: "Window") -> list[Command]:
         *_file_and_edit(window),
         *point_commands(window.workspace),
         *_run(window),
+        *sweeps.commands(window),
         *checking.commands(window),
         *_view(window),
         *presenting.commands(window),
