@@ -1,13 +1,17 @@
 """What one cell's text looks like."""
 
 import re
+import unicodedata
 
 MISSING = frozenset(("", "?", "na", "n/a", "nan"))
 
 _NUMBER = re.compile(
     r"[-+−]?(?:[$€£¥]\s?)?[-+−]?[.,]?\d+(?:[ \xa0\u202f'’]\d{3}(?!\d)|[.,]\d+)*"
     r"\.?(?:[eE][-+−]?\d+)?(?:\s?[%$€£¥])?"
+    r"|\([$€£¥]?\d[\d.,]*\)|\d[\d.,]*-"  # an accountant's negatives: refused by name, not taken for text
 )
+# Not a spreadsheet's error such as #DIV/0!, nor a label such as #12 or #ff0000.
+_COMMENT = re.compile(r"```|#(?!N/A$|[A-Z/0]+[!?]$|\d+$|[\da-fA-F]{6}$)")
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]\.?m\.?)?\s?(?:z|utc|gmt|[-+]\d\d:?\d\d)?"
 _DAY = (
@@ -17,6 +21,15 @@ _DAY = (
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}})"
 )
 _DATE = re.compile(rf"{_DAY}(?:,?[ t]{_TIME})?|{_TIME}", re.IGNORECASE)
+
+
+def tidy(text: str) -> str:
+    """Texts that look alike become equal: one spelling of each accent, and single plain spaces."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def is_comment(first_cell: str) -> bool:
+    return _COMMENT.match(first_cell) is not None
 
 
 def is_missing(cell: str) -> bool:

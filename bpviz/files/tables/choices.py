@@ -11,6 +11,7 @@ from bpviz.data.table import MAX_CATEGORIES, Kind, Role, Table, TableRecipe
 from bpviz.errors import Refusal
 from bpviz.files.problems import shorten
 from bpviz.files.project import MAX_CELLS, MAX_UNITS
+from bpviz.files.tables.cells import tidy
 
 TASKS = ("regression", "classification")
 
@@ -147,7 +148,7 @@ def _named(table: Table, index: int) -> str:
 
 
 def _find(table: Table, option: str, wanted: str | int) -> int:
-    names, text = [column.name for column in table.columns], " ".join(str(wanted).split())
+    names, text = [column.name for column in table.columns], tidy(str(wanted))
     if isinstance(wanted, str):
         found = [index for index, name in enumerate(names) if name == text]
         found = found or [index for index, name in enumerate(names) if name.casefold() == text.casefold()]

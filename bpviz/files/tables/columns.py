@@ -10,7 +10,7 @@ import numpy as np
 from bpviz.data.table import MAX_CATEGORIES, Column
 from bpviz.files.problems import shorten
 from bpviz.files.project import MAX_UNITS
-from bpviz.files.tables.cells import MISSING, is_date, is_missing, is_numeral
+from bpviz.files.tables.cells import MISSING, is_date, is_missing, is_numeral, tidy
 from bpviz.files.tables.numbers import BETWEEN, number_in, plain_numbers
 from bpviz.nn.arrays import Array
 
@@ -22,8 +22,10 @@ _ROW_NUMBER = re.compile(
 _DATE_NAME = re.compile(r"(?:.*[ _])?(?:date|datetime|timestamp)", re.IGNORECASE)
 
 
-def read_column(name: str, text: str, mark: str | None, place: Callable[[int], str]) -> Column:
+def read_column(name: str, text: str | Array, mark: str | None, place: Callable[[int], str]) -> Column:
     """`mark` is None where the table does not show what its commas mean. `place` names a row's cell."""
+    if not isinstance(text, str):
+        return _of_numbers(name, text)
     values = plain_numbers(text, mark or ".")
     if values is not None:
         return _of_numbers(name, values)
@@ -32,7 +34,9 @@ def read_column(name: str, text: str, mark: str | None, place: Callable[[int], s
     sample = present[:: len(present) // 500 + 1]
     if 2 * sum(map(is_date, sample)) > len(sample):
         return Column(name, "date", np.full(len(cells), np.nan), aside="it holds dates or times")
-    if 2 * sum(map(is_numeral, sample)) < len(sample):
+    words = [cell for cell in sample if not is_numeral(cell)]
+    are_codes = len(set(words)) > MAX_CATEGORIES and 10 * len(words) > len(sample)  # 113803, PC 17599
+    if 2 * len(words) > len(sample) or are_codes:
         return _of_words(name, cells, set(present))
     numbers = {cell: number_in(cell, mark or ".") for cell in set(present)}
     odd = {
@@ -74,8 +78,9 @@ def _of_words(name: str, cells: list[str], distinct: set[str]) -> Column:
     aside = f"it is text with {len(distinct):,} different values"
     if len(distinct) > MAX_UNITS or max(map(len, distinct)) > MAX_NAME:
         return Column(name, "text", np.full(len(cells), np.nan), aside=aside)
-    words = tuple(sorted(distinct))
-    places = {word: float(place) for place, word in enumerate(words)}
+    words = tuple(sorted(set(map(tidy, distinct))))
+    place_of = {word: float(place) for place, word in enumerate(words)}
+    places = {cell: place_of[tidy(cell)] for cell in distinct}
     values = np.array([places.get(cell, math.nan) for cell in cells])
     if len(words) > MAX_CATEGORIES:
         return Column(name, "text", values, words, aside)
@@ -83,5 +88,5 @@ def _of_words(name: str, cells: list[str], distinct: set[str]) -> Column:
     return Column(name, "category", values, words, "it names the rows" if counts_rows else "")
 
 
-def is_blank(text: str) -> bool:
-    return is_missing(text.replace(BETWEEN, ""))
+def is_blank(text: str | Array) -> bool:
+    return isinstance(text, str) and is_missing(text.replace(BETWEEN, ""))

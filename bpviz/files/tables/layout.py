@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bpviz.errors import Refusal
-from bpviz.files.tables.cells import is_date, is_missing, is_numeral, is_word
+from bpviz.files.tables.cells import is_comment, is_date, is_missing, is_numeral, is_word, tidy
 from bpviz.files.tables.rows import MAX_COLUMNS, Row
 
 HEAD_ROWS = 60
@@ -24,7 +24,7 @@ def find_layout(head: list[Row]) -> Layout:
     if (widest := max(len(_trimmed(cells)) for _, cells in head)) > MAX_COLUMNS:
         raise Refusal(f"{widest:,} columns is past the limit of {MAX_COLUMNS:,}")
     rows = [cells for _, cells in head]
-    lengths = Counter(len(cells) for cells in rows if len(cells) > 1 and not cells[0].startswith("#"))
+    lengths = Counter(len(cells) for cells in rows if len(cells) > 1 and not is_comment(cells[0]))
     if not lengths:
         raise Refusal(
             "found only one column, and a table needs an input and a target; "
@@ -46,10 +46,10 @@ def find_layout(head: list[Row]) -> Layout:
         filled = {name for name in names if name}
         if _names_columns(names, numeric, rows[index + 1 :]):
             # Of two that could be the header the first is, unless it is a comment or stands apart.
-            apart = best and (rows[best[1]][0].startswith("#") or head[best[1]][0] + 1 < head[index][0])
+            apart = best and (is_comment(rows[best[1]][0]) or head[best[1]][0] + 1 < head[index][0])
             if 2 * len(filled) >= used and (not best or len(filled) + bool(apart and numeric) > best[0]):
                 best = (len(filled), index, names)
-        elif 2 * sum(map(bool, names)) > used and not cells[0].startswith("#"):
+        elif 2 * sum(map(bool, names)) > used and not is_comment(cells[0]):
             break
         if best and not numeric and best[0] == used:
             break
@@ -70,7 +70,7 @@ def _is_numeric(cells: list[str]) -> bool:
 
 def _is_title(cells: list[str], width: int) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    if cells[0].startswith("#"):
+    if is_comment(cells[0]):
         return True
     if len(cells) >= width >= len(_trimmed(cells)):
         return len(filled) == 1 and is_word(filled[0]) and filled[0] == cells[0]
@@ -79,10 +79,11 @@ def _is_title(cells: list[str], width: int) -> bool:
 
 def _as_header(cells: list[str], width: int, below: list[list[str]]) -> list[str] | None:
     """The row's cells as names, if it has one for each column."""
-    names = [" ".join(cell.split()) for cell in cells]
+    names = [tidy(cell) for cell in cells]
     if names[0] == "#" and len(_trimmed(names)) > width:
         del names[0]
-    names[0] = names[0].lstrip("# ")
+    if is_comment(names[0]):
+        names[0] = names[0].lstrip("# ")
     if len(names) == width - 1 and all(map(is_word, names)) and _are_row_names([row[0] for row in below]):
         names.insert(0, "")  # R writes no name above its row names
     return names[:width] if len(names) >= width >= len(_trimmed(names)) else None
@@ -106,4 +107,5 @@ def _names_columns(names: list[str], numeric: list[int], below: list[list[str]])
     if len(numerals) > 1 and _count_up(numerals):  # years, or the numbers that pandas gives unnamed columns
         fractions = all("." in "".join(row) for row in below)
         return words > 0 or (numerals[0] == "0" and len(numerals) > 2 and fractions)
-    return words >= max(len(numerals), 1)
+    # A stray word in a first row of data does not make it a header.
+    return words > len(numerals) or (words == len(numerals) > 0 and all(map(str.isdecimal, numerals)))

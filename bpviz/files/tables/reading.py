@@ -1,25 +1,34 @@
 """From a file, or from copied text, to a table; or to a refusal that names the place and the cause."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import BinaryIO
 
 from bpviz.data.builtin import MAX_ROWS
 from bpviz.data.table import Column, Table
 from bpviz.errors import Refusal
 from bpviz.files.problems import shorten
 from bpviz.files.project import MAX_CELLS
+from bpviz.files.tables.cells import is_comment
 from bpviz.files.tables.columns import MAX_NAME, is_blank, read_column
 from bpviz.files.tables.layout import HEAD_ROWS, find_layout
 from bpviz.files.tables.numbers import BETWEEN, mark_in
+from bpviz.files.tables.plain import plain_columns
 from bpviz.files.tables.rows import MAX_TABLE_BYTES, Progress, Row, Rows
 from bpviz.files.tables.text import decode, text_rows
+from bpviz.nn.arrays import Array
 
 _CHUNK_ROWS = 500
 _TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 _SPLITTING = 0.6  # its share of the time; the rest goes to the columns
+_LARGE_BYTES = 30_000_000
+_FROM_A_DIGIT = re.compile(rb"\d[^\n]*")
+
+_Gathered = tuple[Sequence[int], list[Array | str]]  # each row's line; each column's numbers or joined cells
 
 
 def _unwatched(share: float) -> None:
@@ -50,9 +59,26 @@ def _check_bytes(size: int) -> None:
         raise Refusal(f"the table is past the limit of {MAX_TABLE_BYTES // 10**6} MB")
 
 
+def _check_roughly(file: BinaryIO, progress: Progress) -> None:
+    """Refuses text that is twice past a limit without holding it. Empty rows have no digit, and do not count."""
+    if file.read(2) == b"PK":
+        return
+    rows = cells = 0
+    while block := file.read(1 << 20):
+        progress(0)
+        lines = _FROM_A_DIGIT.findall(block)
+        rows, cells = rows + len(lines), cells + max(map(b"".join(lines).count, b",;\t"))
+        for count, limit, what in ((rows, MAX_ROWS, "rows"), (cells, MAX_CELLS, "cells")):
+            if count > 2 * limit:
+                raise Refusal(f"the table is past the limit of {limit:,} {what}")
+
+
 def _file_rows(path: Path, encoding: str | None, progress: Progress) -> Rows:
-    _check_bytes(path.stat().st_size)
+    _check_bytes(size := path.stat().st_size)
     with path.open("rb") as file:
+        if size > _LARGE_BYTES:
+            _check_roughly(file, progress)
+            file.seek(0)
         raw = file.read(MAX_TABLE_BYTES + 1)  # a pipe has no size to ask for
     _check_bytes(len(raw))
     if not raw:
@@ -80,7 +106,10 @@ def _table(name: str, source: Rows, progress: Progress) -> Table:
     ]
     if layout.titles:
         remarks.append(f"the title above {source.line} {head[layout.titles][0]} is skipped")
-    lines, texts = _gather(chain(head[layout.start :], rows), layout.width, source.line, remarks)
+    first = head[layout.start :]
+    lines, texts = _gather_quickly(source, first, layout.width, progress) or _gather(
+        chain(first, rows), layout.width, source.line, remarks
+    )
     if len(lines) < 2:
         raise Refusal(f"has {'only one row' if lines else 'no rows'} of data, and needs two or more")
 
@@ -89,7 +118,7 @@ def _table(name: str, source: Rows, progress: Progress) -> Table:
 
     headers = [header[:MAX_NAME] for header in layout.header or [""] * layout.width]
     filled = [index for index, header in enumerate(headers) if header or not is_blank(texts[index])]
-    marks = _marks(texts, source.separator)
+    marks = _marks([each if isinstance(each, str) else "" for each in texts], source.separator)
     columns = []
     for position, index in enumerate(filled, 1):
         progress(_SPLITTING + (1 - _SPLITTING) * index / layout.width)
@@ -103,12 +132,29 @@ def _table(name: str, source: Rows, progress: Progress) -> Table:
     return Table(name, tuple(columns), (*remarks, *_look_alikes(columns)))
 
 
-def _gather(rows: Iterable[Row], width: int, noun: str, remarks: list[str]) -> tuple[list[int], list[str]]:
-    """Each row's line, and each column's cells as one string."""
+def _most_rows(width: int) -> int:
+    return min(MAX_ROWS, MAX_CELLS // max(width, 1))
+
+
+def _is_total(cell: str) -> bool:
+    return cell.strip().lower().rstrip(":") in _TOTALS
+
+
+def _gather_quickly(source: Rows, first: list[Row], width: int, progress: Progress) -> _Gathered | None:
+    if not first or any(len(cells) != width for _, cells in first):
+        return None
+    columns = plain_columns(source, first, _most_rows(width), lambda done: progress(_SPLITTING * done))
+    if columns is None or (isinstance(columns[0], str) and _is_total(columns[0].rpartition(BETWEEN)[2])):
+        return None
+    count = next(len(each) for each in columns if not isinstance(each, str))
+    return range(first[0][0], first[0][0] + count), columns
+
+
+def _gather(rows: Iterable[Row], width: int, noun: str, remarks: list[str]) -> _Gathered:
     lines: list[int] = []
     parts: list[list[str]] = [[] for _ in range(width)]
     chunk: list[list[str]] = []
-    most = min(MAX_ROWS, MAX_CELLS // max(width, 1))
+    most = _most_rows(width)
 
     def flush() -> None:
         for part, cells in zip(parts, zip(*chunk, strict=False), strict=False):
@@ -117,7 +163,7 @@ def _gather(rows: Iterable[Row], width: int, noun: str, remarks: list[str]) -> t
 
     for line, cells in rows:
         if len(cells) != width and (len(cells) < width or "".join(cells[width:]).strip()):
-            if cells[0].startswith("#"):
+            if is_comment(cells[0]):
                 continue
             count = f"{len(cells):,} cell{'s' * (len(cells) != 1)}"
             place = f"{noun} {line}, column {min(len(cells), width) + 1}"
@@ -129,7 +175,7 @@ def _gather(rows: Iterable[Row], width: int, noun: str, remarks: list[str]) -> t
             flush()
         chunk.append(cells)
         lines.append(line)
-    if len(lines) > 2 and (label := chunk[-1][0].strip()).lower().rstrip(":") in _TOTALS:
+    if len(lines) > 2 and _is_total(label := chunk[-1][0].strip()):
         earlier = chain((cells[0] for cells in chunk[:-1]), *(part.split(BETWEEN) for part in parts[0]))
         if label not in map(str.strip, earlier):
             remarks.append(f"“{label}” on {noun} {lines.pop()} is skipped")

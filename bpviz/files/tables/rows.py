@@ -17,3 +17,4 @@ class Rows:
     remarks: tuple[str, ...]
     separator: str = ""
     line: str = "line"  # what the file calls one
+    text: str = ""  # that the rows are split from

@@ -41,7 +41,9 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
         # A table is mostly digits and punctuation, which the usual threshold takes for a wrong guess.
         match = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
         if match is None:
-            raise Refusal("not text in UTF-8, UTF-16 or Windows-1252; if it is text, name its encoding")
+            raise Refusal(
+                "this is a binary file, or not UTF-8, UTF-16 or Windows-1252; if it is text, name its encoding"
+            )
         return str(match), _ENCODINGS.get(match.encoding, match.encoding)
     try:
         return raw.decode(encoding), encoding
@@ -60,7 +62,7 @@ def text_rows(text: str, progress: Progress) -> Rows:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     split, separator = _splitter(_sample(text))
     rows = split(chain.from_iterable(_blocks(text, progress)))
-    return Rows(rows, (f"separated by {_SEPARATORS.get(separator, 'spaces')}",), separator)
+    return Rows(rows, (f"separated by {_SEPARATORS.get(separator, 'spaces')}",), separator, text=text)
 
 
 def _blocks(text: str, progress: Progress) -> Iterator[Iterable[str]]:
