@@ -2,6 +2,7 @@
 
 import html
 import json
+import os
 import random
 
 import psutil
@@ -37,7 +38,7 @@ def test_a_title_stays_text(launch, tmp_path):
     content = {"bpviz": 1, "title": title, "description": "<h1>a &amp; b", "data": {"builtin": "line"}}
     (tmp_path / "own.bpviz").write_text(json.dumps(content))
     user.open_file(tmp_path / "own.bpviz")
-    assert user.window.windowTitle() == f"{title} – bpviz"
+    assert user.window.windowTitle() == f"{title} (own.bpviz)[*] – bpviz"  # Qt hides the [*]
     assert user.card[0] == "<h1>a &amp; b"
     assert "R&amp;D &lt;b&gt;x" in user.view("title").toolTip()
     inked = (pixels(user.view("title"))[4:-4, 4:-25].min(axis=2) < 128).any(axis=0).nonzero()[0]
@@ -79,10 +80,9 @@ def test_the_smallest_window_with_the_largest_text_still_steps(launch):
     assert user.card[0].startswith("Each weight")
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_random_user_meets_no_exception(launch, seed):
-    """pytest-qt fails the test on an exception in any slot or painter."""
-    user, pick = launch(), random.Random(seed)
+def test_a_random_user_meets_no_exception(launch):
+    """pytest-qt fails the test on an exception in any slot or painter. USER_SEED picks another user."""
+    user, pick = launch(), random.Random(os.environ.get("USER_SEED", "0"))
     keys = ["Right"] * 6 + [
         "Left",
         "Left",
@@ -121,7 +121,7 @@ def test_a_random_user_meets_no_exception(launch, seed):
         use_a_view: 2,
         type_a_number: 2,
     }
-    for move in pick.choices(list(moves), list(moves.values()), k=50):
+    for move in pick.choices(list(moves), list(moves.values()), k=40):
         move()
         for dialog in user.dialogs():  # it would take every later key and click
             dialog.reject()

@@ -115,6 +115,31 @@ def test_divergence_does_not_flatten_the_curve_before_it(launch):
     assert drawn_at(user, "error", before[:-1], user.look.theme.ink) > 0.7
 
 
+@pytest.mark.parametrize("project", ["course", random_rows((3, 2, 1))], ids=["curve", "predicted"])
+def test_what_leaves_a_plot_is_pointed_out(launch, project):
+    user = launch(project)
+    step_epochs(user, 6)
+
+    def warnings():
+        return [coloured(pixels(user.view(name)), user.look.theme.problem, 20).any() for name in ("fit", "error")]
+
+    assert warnings() == [False, False]
+    user.enter(ALPHA, "1" if project == "course" else "3")
+    step_epochs(user, 3)
+    assert (warnings(), user.notice) == ([True, True], "")
+    user.press("Ctrl+Z")
+    assert warnings() == [False, False]
+
+
+@pytest.mark.parametrize(("name", "classes"), [("moons", 2), ("blobs", 3)])
+def test_the_decision_surface_has_a_key_to_its_classes(launch, name, classes):
+    user = launch({"data": {"builtin": name}})
+    legend = user.window.fit_plot.legend
+    assert [entry.text for entry in legend.lines[1]] == list(BUILTINS[name].classes)
+    assert len({entry.sample for entry in legend.lines[1]}) == classes
+    assert all(coloured(pixels(legend), user.look.theme.of_class(k), 10).sum() > 20 for k in range(classes))
+
+
 def test_every_built_in_set_draws_its_fit_and_steps(launch):
     user = launch()
     for name in BUILTINS:

@@ -163,6 +163,7 @@ class ErrorPlot(Page):
         best_point = None
         if best is not None and run.history.epochs:
             best_point = (best, float(within(self._height(rows[1][best : best + 1]), y)[0]))
+        self.marks.show_exits([(epochs, self._height(values)) for epochs, values in reduced], y)
         self.marks.show_marks(marks_of(run), best_point, now if now < run.history.epochs else None)
         self._read_out()
 

@@ -13,7 +13,7 @@ from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice
 from bpviz.gui.panels.pane import Page
 from bpviz.gui.plots.confusion import Confusion
-from bpviz.gui.plots.fits import MAX_POINTS, CurveFit, Fit, PredictedFit, SurfaceFit
+from bpviz.gui.plots.fits import MAX_POINTS, SYMBOLS, CurveFit, Fit, PredictedFit, SurfaceFit
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.plot import Plot
 from bpviz.gui.plots.point_editor import PointEditor
@@ -129,9 +129,9 @@ class FitPlot(Page):
             digits, name = (3, output_names(data)[output]) if data.target_names else (2, "shade")
             dots = map(Entry, (show(value, digits) for value in values), map(theme.sign, ends), ["dot"] * 2)
             lines.append([Entry(name, theme.muted), *dots])
-        if kind is SurfaceFit and data.classes and (data.target_names or output_names(data)):
+        if kind is SurfaceFit and data.classes:
             lines.append(
-                [Entry(brief(name), theme.of_class(k), "dot") for k, name in enumerate(data.classes)]
+                [Entry(brief(name), theme.of_class(k), SYMBOLS[k % len(SYMBOLS)]) for k, name in enumerate(data.classes)]
             )
         if kind is CurveFit and data.target_names and network.outputs == 1 and data.classes:
             lines.append([Entry(f"{k}: {brief(name)}", theme.muted) for k, name in enumerate(data.classes)])

@@ -12,6 +12,7 @@ from bpviz.gui.diagram.notes import brief
 from bpviz.gui.grid import extent, input_extents, input_grid
 from bpviz.gui.look import Look
 from bpviz.gui.painting import translucent
+from bpviz.gui.plots.marks import Marks
 from bpviz.gui.plots.plot import Plot, Range, cosmetic, within
 from bpviz.gui.theme import rgb
 from bpviz.nn.arrays import Array, Indices
@@ -19,6 +20,7 @@ from bpviz.nn.backprop import predict
 from bpviz.nn.network import Network
 
 MAX_POINTS = 1500  # of each set
+_LOST_SHARE = 0.25
 SYMBOLS = ("t1", "o", "s", "d", "t", "p")
 
 
@@ -39,6 +41,7 @@ class Fit:
         self.build()
         ring = cosmetic(look.theme.accent, 0.16 * look.em)
         self.ring = plot.add(pg.ScatterPlotItem(size=1.35 * look.em, pen=ring, brush=None), 9)
+        self.marks = plot.add(Marks(look, "ŷ is off the plot"), 10)
 
     def build(self) -> None:
         raise NotImplementedError
@@ -120,6 +123,11 @@ class CurveFit(Fit):
                 item.setVisible(lines is not None)
                 if lines is not None:
                     item.setData(self._x, lines[:, k])
+        # A curve that only dips out of sight speaks for itself.
+        low, high = self.ranges[1]
+        drawn = [curve.getData() for curve in self.curves]
+        lost = [(x, y) for x, y in drawn if ((y < low) | (y > high)).mean() > _LOST_SHARE]
+        self.marks.show_exits(lost, (low, high))
 
     def places(self, x: Array, y: Array, theta: Array) -> Array:
         y = self.data.unscaled_targets(y)
@@ -220,6 +228,8 @@ class PredictedFit(Fit):
         for cloud, (x, y) in zip(self.clouds, self.sets, strict=True):
             if len(x):
                 self._place(cloud, theta, x, y)
+        drawn = [cloud.getData() for cloud, (x, _) in zip(self.clouds, self.sets, strict=True) if len(x)]
+        self.marks.show_exits(drawn, self.ranges[1])
         self._old.setVisible(before is not None)
         if before is not None:
             self._place(self._old, before, *self.sets[0])

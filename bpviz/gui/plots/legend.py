@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtGui import QColor, QPaintEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bpviz.gui.look import Look, figure_font, text_font, text_width
@@ -13,7 +14,7 @@ from bpviz.gui.painting import LEFT, draw_text, painter_on, pen, translucent
 class Entry(NamedTuple):
     text: str
     colour: str
-    sample: str = ""  # "line", "dashed", "faint", "dot", "ring" or "square"
+    sample: str = ""  # "line", "dashed", "faint", "dot", "ring", "square", or one of pyqtgraph's symbols
     value: str = ""
 
 
@@ -63,6 +64,10 @@ class Legend(QWidget):
                         painter.setPen(stroke)
                         painter.drawLine(QLineF(x, y, x + 1.2 * em, y))
                         x += 1.5 * em
+                    elif sample in Symbols:
+                        place = QTransform(0.7 * em, 0, 0, 0.7 * em, x + 0.26 * em, y)
+                        painter.fillPath(place.map(Symbols[sample]), QColor(colour))
+                        x += 0.9 * em
                     elif sample:
                         painter.setPen(pen(colour, 1.4))
                         painter.setBrush(QColor(colour) if sample == "dot" else Qt.BrushStyle.NoBrush)

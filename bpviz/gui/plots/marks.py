@@ -1,20 +1,24 @@
-"""Marks on the error plot: changes of α and λ, the best epoch, and where the run stands in its past."""
+"""Marks on a plot: changes of α and λ, the best epoch, the present, and where a curve leaves the plot."""
 
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from bpviz.gui.look import Look, text_font, text_width
 from bpviz.gui.painting import draw_text, pen, translucent
+from bpviz.gui.plots.plot import Range
+from bpviz.nn.arrays import Array
 from bpviz.workspace.annotations import Mark
 
 
 class Marks(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self, look: Look) -> None:
+    def __init__(self, look: Look, off_plot: str = "off the plot") -> None:
         super().__init__()
-        self._look = look
+        self._look, self._off_plot = look, off_plot
+        self.exits: dict[bool, float] = {}  # where a curve leaves, by whether it leaves at the top
         self.marks: list[Mark] = []
         self.best: tuple[int, float] | None = None
         self.now: float | None = None
@@ -22,6 +26,17 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
     def show_marks(self, marks: list[Mark], best: tuple[int, float] | None, now: float | None) -> None:
         self.marks, self.best, self.now = marks, best, now
         self.update()
+
+    def show_exits(self, curves: list[tuple[Array, Array]], limits: Range) -> None:
+        """Points out the first place where one of these curves is above the limits, and the first below."""
+        exits: dict[bool, float] = {}
+        for xs, heights in curves:
+            for upward, outside in ((True, heights > limits[1]), (False, heights < limits[0])):
+                if outside.any():
+                    exits[upward] = min(exits.get(upward, np.inf), float(xs[outside].min()))
+        if exits != self.exits:
+            self.exits = exits
+            self.update()
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.viewRect() or QRectF())
@@ -45,12 +60,13 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
             return x
 
-        def label(text: str, x: float, tops: list[float], colour: str) -> None:
+        def label(text: str, x: float, tops: list[float], colour: str, gap: float = 2) -> None:
             """In the first free place; a label that has none is left out."""
             font = text_font(self._look.small)
             width = text_width(font, text) + 4
             for top in tops:
-                box = QRectF(x + 2 if x + width + 2 < area.right() else x - width - 2, top, width, 1.15 * em)
+                left = x + gap if x + gap + width < area.right() else x - gap - width
+                box = QRectF(left, top, width, 1.15 * em)
                 if area.left() <= x <= area.right() + 1 and not any(box.intersects(other) for other in taken):
                     taken.append(box)
                     painter.fillRect(box, translucent(theme.card, 0.85))
@@ -63,6 +79,19 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
             rule(mark.epoch, colours.get(mark.kind, theme.muted), 1, Qt.PenStyle.DotLine)
             for mark in self.marks
         ]
+        exits = []
+        for upward, place in self.exits.items():
+            x = min(max(to_pixels.map(QPointF(place, 0)).x(), area.left() + em / 2), area.right() - em / 2)
+            tip, inward = (area.top(), em) if upward else (area.bottom(), -em)
+            corners = [QPointF(x + side * em, tip + 0.8 * inward) for side in (-0.42, 0.42)]
+            arrow = QPolygonF([QPointF(x, tip), *corners])
+            painter.setPen(pen(theme.card, 1))
+            painter.setBrush(QColor(theme.problem))
+            painter.drawPolygon(arrow)
+            taken.append(arrow.boundingRect())
+            exits.append((x, [tip - 1.15 * em * (not upward) + 1.2 * line * inward for line in range(4)]))
+        for x, tops in exits:
+            label(self._off_plot, x, tops, theme.problem, 0.5 * em)
         if self.best:
             point = to_pixels.map(QPointF(*self.best))
             painter.setPen(pen(theme.card, 1.5))
@@ -79,6 +108,6 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
             label(
                 mark.label,
                 x,
-                [area.top() + line * 1.2 * em for line in range(3)],
+                [area.top() + line * 1.2 * em for line in range(3 + bool(exits))],
                 colours.get(mark.kind, theme.muted),
             )

@@ -137,6 +137,7 @@ class OverTime(Page):
             xs = self._xs[seen].repeat(len(self.curves))
             self._dots.setData(xs, heights[seen].ravel(), brush=self._brushes * count)
         marks = [replace(mark, epoch=mark.epoch * self._per_epoch) for mark in marks_of(survey.run)]
+        self.marks.show_exits([(self._xs[seen], column) for column in heights[seen].T], y)
         self.marks.show_marks(marks, None, survey.present.epochs * self._per_epoch)
         self._read_out()
 
