@@ -31,7 +31,7 @@ class Confusion(QWidget):
         self._look = look
         self.names: tuple[str, ...] = ()
         self.counts = np.zeros((1, 1), dtype=np.intp)
-        self.ringed = (0, 0)
+        self.ringed: tuple[int, int] | None = None
         self._cells: Indices = np.zeros(0, dtype=np.intp)
         self._held_out, self._sample = False, (0, False)
 
@@ -112,6 +112,7 @@ class Confusion(QWidget):
                     painter.fillRect(box, theme.tint(colour, 0.12 + 0.3 * shares[true, given]))
                 if height >= 0.9 * look.em and text_width(figures, str(count)) < width + 2:
                     draw_text(painter, box, str(count), figures, theme.ink if count else theme.muted)
-            painter.setPen(pen(theme.accent, 0.16 * look.em))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(cell(*self.ringed).adjusted(1, 1, -1, -1), 6, 6)
+            if self.ringed:
+                painter.setPen(pen(theme.accent, 0.16 * look.em))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(cell(*self.ringed).adjusted(1, 1, -1, -1), 6, 6)

@@ -57,7 +57,6 @@ class FitView(QWidget):
             self.plot.frame(*self.fit.ranges)
             self.fit.show_weights(theta, dashed)
         else:
-            self.confusion.ringed = (-1, -1)
             self.confusion.show_fit(network, data, theta, data.has_validation)
 
     def _dash(self, fit: CurveFit) -> None:

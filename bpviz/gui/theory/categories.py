@@ -8,6 +8,7 @@ from bpviz.data.dataset import Dataset
 from bpviz.explain import likelihood
 from bpviz.explain.markup import plain
 from bpviz.explain.numbers import show
+from bpviz.gui.diagram.notes import brief
 from bpviz.gui.grid import extent
 from bpviz.gui.look import Look
 from bpviz.gui.painting import as_html, translucent
@@ -44,6 +45,8 @@ class Categories(QWidget):
         a, predictions = work.last.a[:, 0], work.last.z[:, 0]
         error = float(work.error_terms(y[:, None]).sum())
         prediction, target = float(predictions[output]), float(y[output])
+        if data.classes and y.max() in (0, 1):
+            name += f" ({brief(data.classes[int(data.class_of(y[None])[0])], 20)})"
         self.probability.show_lines(
             [
                 f"The {DISTRIBUTIONS[network.output, network.loss]} likelihood of {name}:",

@@ -21,7 +21,7 @@ from bpviz.nn.arrays import Array
 from bpviz.nn.gradcheck import index_of
 from bpviz.nn.network import Network
 from bpviz.nn.objective import Objective
-from bpviz.nn.surface import Grid, Pair, Slope, Surface, bulges, is_convex, usual_pair
+from bpviz.nn.surface import Grid, Pair, Range, Slope, Surface, bulges, is_convex, usual_pair
 from bpviz.training.position import State
 from bpviz.workspace.measures import settled_state
 from bpviz.workspace.notice import Notice
@@ -101,10 +101,20 @@ class ErrorSurface(Page):
 
         subject = (network, pair, data, rule.decay, rule.penalty, rule.reduction, rule.decay_biases)
         self.slope.follow(subject, state.theta.tobytes(), lambda: Slope(objective()))
-        others, ranges = np.delete(state.theta, pair).tobytes(), plot.ranges
+        others, ranges = np.delete(state.theta, pair).tobytes(), self._ranges()
         side = grid_side(network, data.rows, hurried=workspace.is_live and network.parameters > 2)
         self.surface.follow(subject, (others, ranges, side), lambda: Surface(objective(), pair, ranges, side))
         self._show_surface(network, pair)
+
+    def _ranges(self) -> tuple[Range, Range]:
+        """The last surface's while they suit the view, so that a line more of text discards no work."""
+        view, last = self.plot.ranges, self.surface.study
+        if last and all(
+            low <= start and end <= high and end - start > 0.85 * (high - low)
+            for (low, high), (start, end) in zip(last.ranges, view, strict=True)
+        ):
+            return last.ranges
+        return view
 
     def _follow_path(self, pair: Pair, state: State) -> Array:
         run, last = self._workspace.run, self.path.study
@@ -134,6 +144,8 @@ class ErrorSurface(Page):
         parts = ", ".join(show(part, digits) for part in downhill.tolist()) if downhill is not None else "?"
         held = sum(network.edges_into(layer) * units for layer, units in enumerate(network.sizes[1:])) - 2
         words = "A slice: the other weights are held" if held else "A slice through the only two weights"
+        if not self.plot.shows_point:
+            words = "A slice: the point is out of view"
         if shown and not shown.finished:
             words = f"A slice: computing, {shown.share:.0%}"
         has_direction = downhill is not None and np.isfinite(downhill).all() and downhill.any()
@@ -158,7 +170,7 @@ class ErrorSurface(Page):
     def _shape(self, network: Network, grid: Grid | None) -> str:
         if is_convex(network):
             return "With no hidden layer Ẽ is convex: every minimum is the lowest."
-        if grid is None:
+        if grid is None or not len(self.plot.levels):
             return ""
         if self._judged[0] is not grid:
             self._judged = (grid, bulges(grid.values))

@@ -26,6 +26,7 @@ from bpviz.workspace.workspace import Workspace
 
 PLOTS = {"objective": "Error and penalty", "norm": "Norm of the weights", "share": "Decay's share of updates"}
 _MEASURES = {"objective": objective_parts, "norm": weight_norms, "share": decay_share}
+_SHARE_TOPS = (1, 2, 5, 10, 20, 60, 100)  # per cent
 _GIVEN_TO = {"gd": "", "momentum": ", before momentum", "adam": ", before Adam"}
 
 
@@ -73,7 +74,8 @@ class Regularisation(OverTime):
         if self._is_logarithmic:
             return decade_range(values)
         if self.plotted == "share":
-            return 0.0, 102.0
+            highest = float(np.nan_to_num(values).max())
+            return 0.0, 1.04 * next(top for top in _SHARE_TOPS if highest <= top)
         if self.plotted == "norm":
             return 0.0, signed_range(values)[1]
         return error_range([np.nan_to_num(np.append(values[0, 0], values[:, 0]))], False)

@@ -1,6 +1,7 @@
 """Keeps a study up to date with the workspace, a slice at a time between events."""
 
 from collections.abc import Callable
+from time import perf_counter
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QTimer
@@ -10,13 +11,14 @@ from bpviz.nn.study import Study
 from bpviz.workspace.workspace import Workspace
 
 _SLICE_SECONDS = 0.006
+_REDRAW_SECONDS = 0.15  # while a study is under way, since painting costs more than a slice
 _REST_WHILE_TRAINING = 15  # milliseconds, which leaves most of the time to drawing
 
 Kind = TypeVar("Kind", bound=Study)
 
 
 class Slicer(Generic[Kind]):
-    """Calls `advanced` after each slice that it does on its own. It rests while the page is hidden."""
+    """Calls `advanced` now and then as it works, and at the end. It rests while the page is hidden."""
 
     def __init__(self, page: QWidget, workspace: Workspace, advanced: Callable[[], object]) -> None:
         self._page, self._workspace, self._advanced = page, workspace, advanced
@@ -24,6 +26,7 @@ class Slicer(Generic[Kind]):
         self.done: Kind | None = None  # the last that finished, which is what a page can show
         self._subject: object = None
         self._weights: object = None
+        self._redraw_at = 0.0
         self._timer = QTimer(page, singleShot=True)
         self._timer.timeout.connect(self._work)
 
@@ -42,6 +45,9 @@ class Slicer(Generic[Kind]):
         if self.study is None or (weights != self._weights and may_begin):
             self._weights, self.study = weights, make()
             self._slice()  # at once, so that a small study never shows as under way
+        self._go_on()
+
+    def _go_on(self) -> None:
         if self.is_working and not self._timer.isActive():
             self._timer.start(_REST_WHILE_TRAINING if self._workspace.training else 0)
 
@@ -54,4 +60,7 @@ class Slicer(Generic[Kind]):
     def _work(self) -> None:
         if self.is_working and self._page.isVisible():
             self._slice()
-            self._advanced()
+            if not self.is_working or perf_counter() >= self._redraw_at:
+                self._redraw_at = perf_counter() + _REDRAW_SECONDS
+                self._advanced()
+            self._go_on()

@@ -81,6 +81,10 @@ class SurfacePlot(Plot):
         (left, right), (bottom, top) = self.box.viewRange()
         return (left, right), (bottom, top)
 
+    @property
+    def shows_point(self) -> bool:
+        return bool(self.box.viewRect().contains(self.overlay.point))
+
     def build(self, across: str, up: str) -> None:
         theme, em = self._look.theme, self._look.em
         self.clear_to(across, up)
