@@ -29,7 +29,7 @@ UNUSED = [
 ]
 UNUSED_QT = re.compile(
     r"/Qt/translations/|/PySide6/translations/|/plugins/(egldevice|generic|networkinformation|tls|xcbglint)"
-    r"|q(eglfs|gtk3|linuxfb|minimal|pdf|tga|tiff|vkkhrdisplay|vnc|wbmp|webp)|Qt6(EglFS|Network)"
+    r"|q(eglfs|gtk3|linuxfb|minimal|pdf|tga|tiff|vkkhrdisplay|vnc|wbmp|webp)|Qt6(EglF[sS]|Network)"
 )
 # Of the build machine's libraries, Linux gets Python's, and the X11 helpers that desktops often lack.
 # Fonts, graphics drivers and keyboards are safe only with the libraries of the machine that runs them.

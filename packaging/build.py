@@ -48,13 +48,19 @@ def add_desktop_files(folder: Path) -> None:
         shutil.copy(HERE / "windows" / "install.cmd", folder)
 
 
+def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = ""
+    return entry
+
+
 def pack(folder: Path) -> Path:
     name = DIST / f"bpviz-{__version__}-{SYSTEM}-{platform.machine().lower()}"
     if SYSTEM == "windows":
         return Path(shutil.make_archive(str(name), "zip", DIST, folder.name))
     # Not a zip, which would lose the links and the right to run.
     with tarfile.open(path := Path(f"{name}.tar.gz"), "w:gz", compresslevel=6) as archive:
-        archive.add(folder, folder.name, filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname=""))
+        archive.add(folder, folder.name, filter=without_owner)
     return path
 
 
