@@ -3,12 +3,12 @@
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
 
-from tests.display import virtual_display
+from tests.display import virtual_display, weston
 
 WIDTH, HEIGHT = 1280, 720
 _ROOT = Path(__file__).parents[2]
@@ -44,6 +44,11 @@ class Desktop:
         dialog = self.xdotool("search", "--sync", "--onlyvisible", "--name", title).split()[-1]
         self.xdotool("windowfocus", "--sync", dialog, "key", *keys)
 
+    def press_until_it_ends(self, key):
+        for _ in range(5 * _PATIENCE):
+            if self.program.poll() is None:
+                self.xdotool("key", key, "sleep", 0.2)
+
     def wait_for(self, what, condition):
         deadline = time.monotonic() + _PATIENCE
         while not condition():
@@ -53,17 +58,18 @@ class Desktop:
 
 
 @contextmanager
-def running(folder, *arguments, start=("-m", "bpviz")):
+def running(folder, *arguments, start=(sys.executable, "-m", "bpviz"), wayland=False):
     """Its window fills the screen and has the keyboard. What it prints goes to `folder`/output."""
     with (
         virtual_display(folder, f"{WIDTH}x{HEIGHT}") as environment,
+        weston(environment) if wayland else nullcontext(environment) as programs_environment,
         (folder / "output").open("w") as output,
         subprocess.Popen(
             [sys.executable, "-c", _CAMERA], env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         ) as camera,
         subprocess.Popen(
-            [sys.executable, *start, *arguments],
-            env=environment,
+            [*start, *arguments],
+            env=programs_environment,
             cwd=_ROOT,
             stdout=output,
             stderr=output,
@@ -71,7 +77,8 @@ def running(folder, *arguments, start=("-m", "bpviz")):
     ):
         try:
             desktop = Desktop(environment, program, camera)
-            window = desktop.xdotool("search", "--sync", "--onlyvisible", "--name", "bpviz").split()[-1]
+            title = "Weston" if wayland else "bpviz"
+            window = desktop.xdotool("search", "--sync", "--onlyvisible", "--name", title).split()[-1]
             desktop.xdotool("windowmove", window, 0, 0, "windowsize", window, WIDTH, HEIGHT)
             desktop.xdotool("windowfocus", "--sync", window, "mousemove", WIDTH - 2, 2)
             yield desktop

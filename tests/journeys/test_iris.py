@@ -1,17 +1,19 @@
 """A lecture on the iris data, from the command to quitting."""
 
 import psutil
+import pytest
 
 from tests.gui.driving import ALPHA, coloured, pixels
 from tests.journeys.desktop import running
 
 
-def test_step_train_drag_alpha_and_quit(launch, tmp_path):
+@pytest.mark.parametrize("wayland", [False, True], ids=["x11", "wayland"])
+def test_step_train_drag_alpha_and_quit(launch, tmp_path, wayland):
     """A second window, off screen, is given the same keys. It says where things are and what they read."""
     twin = launch("iris")
     theme, card, slider = twin.look.theme, twin.view("card"), twin.area(twin.slider(ALPHA))
 
-    with running(tmp_path, "iris") as desktop:
+    with running(tmp_path, "iris", wayland=wayland) as desktop:
 
         def shows_the_twins_results():
             """The accent marks a formula's results. Text is smoothed a little differently on X."""
@@ -61,7 +63,10 @@ def test_step_train_drag_alpha_and_quit(launch, tmp_path):
 
         (trainer,) = psutil.Process(desktop.program.pid).children()
         desktop.xdotool("key", "ctrl+q")
-        desktop.answer("Unsaved changes", "alt+d")
+        if wayland:  # its dialogs are no windows of the X server, so press until one answers
+            desktop.press_until_it_ends("alt+d")
+        else:
+            desktop.answer("Unsaved changes", "alt+d")
         assert desktop.program.wait(60) == 0
         assert not trainer.is_running()
     assert (tmp_path / "output").read_text() == ""

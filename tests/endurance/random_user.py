@@ -1,0 +1,198 @@
+"""A seeded user who does whatever the window offers. It finds the controls itself, so new ones are tried too."""
+
+import random
+import time
+from collections import Counter
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QMenuBar,
+    QWidget,
+)
+
+from bpviz.files.examples import EXAMPLES
+
+_TEXTS = ("0", "1", "2", "7", "0.3", "0.99", "-2", "40", "1e-300", "1e300", "3, 1", "", "nan", "<b>é & 5%")
+_CLIPS = ("0.1 0.2\n0.3 0.4\n0.5 0.6", "x,y\n1,2\n2,3.5\n3,5\n4,4\n5,9", "a;b;c\n1,5;2;u\n2;3;v\n0;1;u", "words")
+_MOVING = ("Right",) * 6 + ("Left", "Left", "PgDown", "PgDown", "PgUp", "Space", "Ctrl+Z", *"12345")
+_INSIDE = ("Tab", "Tab", "Shift+Tab", "Up", "Down", "Left", "Right", "Return", "Space", "Del", "Esc", "Menu")
+
+
+class RandomUser:
+    def __init__(self, user, seed, folder):
+        self.user, self._pick, self._folder = user, random.Random(seed), folder
+        self.commands_run, self.widgets_used, self.while_training = Counter(), Counter(), 0
+        self.slowest = []  # seconds of the window's own thread, and the action
+        self._doing = ""
+        for name, action in user.commands.items():
+            action.triggered.connect(lambda _=False, name=name: self.commands_run.update([name]))
+
+    def act(self):
+        self.while_training += self.user.training
+        start = time.thread_time()
+        if popup := QApplication.activePopupWidget():
+            self._use_popup(popup)
+        elif dialogs := self.user.dialogs():
+            self._use_dialog(QApplication.activeModalWidget() or dialogs[-1])
+        else:
+            self._use_window()
+        self.user.settle()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.slowest = sorted([*self.slowest, (time.thread_time() - start, self._doing)])[-8:]
+        return self._doing
+
+    def finish(self):
+        """Closes what is open, and pauses."""
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        while dialogs := self.user.dialogs():
+            dialogs[-1].reject()
+            self.user.settle()
+        if self.user.workspace.is_busy:
+            self.user.workspace.toggle_training()
+        self.user.come_back()
+
+    def _use_window(self):
+        window, pick = self.user.window, self._pick
+        if not window.isActiveWindow():
+            self.user.come_back()
+        moves = {
+            lambda: self._press(window, pick.choice(_MOVING)): 18,
+            lambda: self._press(window, pick.choice(_INSIDE)): 10,
+            self._run_a_command: 27,
+            lambda: self._use(self._a_widget(window)): 40,
+            self._wait: 4,
+            lambda: QApplication.clipboard().setText(pick.choice(_CLIPS)): 0.6,
+            self._resize: 0.4,
+        }
+        pick.choices(list(moves), list(moves.values()))[0]()
+
+    def _run_a_command(self):
+        """The many examples count as one, or no run would get far."""
+        actions = self.user.commands
+        names = [name for name, action in actions.items() if action.isEnabled() and name != "quit"]
+        weights = [3 / len(EXAMPLES) if name.startswith("example ") else 1 for name in names]
+        (name,) = self._pick.choices(names, weights)
+        self._doing = f"command {name}"
+        actions[name].trigger()
+
+    def _wait(self):
+        self._doing = "wait"
+        QTest.qWait(30)
+
+    def _resize(self):
+        self._doing = "resize"
+        if not self.user.window.isFullScreen():
+            self.user.window.resize(self._pick.randint(900, 1500), self._pick.randint(560, 850))
+
+    def _press(self, top, key):
+        self._doing = f"key {key} in {_name(QApplication.focusWidget())}"
+        both = QKeySequence(key)[0]
+        QTest.keyClick(top.windowHandle(), both.key(), both.keyboardModifiers())
+
+    def _a_widget(self, top):
+        """A view with room for many things is picked more often than one button."""
+        widgets = [
+            each
+            for each in top.findChildren(QWidget)
+            if each.isVisible()
+            and each.window() is top
+            and not isinstance(each, QMenuBar)
+            and not each.visibleRegion().isEmpty()
+            and (each.focusPolicy() != Qt.FocusPolicy.NoFocus or not each.childAt(each.rect().center()))
+        ]
+        return self._pick.choices(widgets, [min(1 + each.width() * each.height() / 3e4, 8) for each in widgets])[0]
+
+    def _use(self, widget):
+        user, pick, seen = self.user, self._pick, widget.visibleRegion().boundingRect()
+        points = [
+            QPoint(pick.randint(seen.left(), seen.right()), pick.randint(seen.top(), seen.bottom()))
+            for _ in range(3)
+        ]
+        if widget is user.window.diagram and widget.labels and pick.random() < 0.5:
+            points[0] = (pick.choice(widget.labels).box.center() - widget.offset).toPoint()
+        self.widgets_used[type(widget).__name__] += 1
+
+        def type_text():
+            user.click(widget)
+            if isinstance(field := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+                field.selectAll()
+                for character in pick.choice(_TEXTS):
+                    QTest.sendKeyEvent(QTest.KeyAction.Click, field, Qt.Key.Key_unknown, character, Qt.NoModifier)
+                QTest.keyClick(field, Qt.Key.Key_Return)
+
+        def ask_for_menu():
+            reason, at = QContextMenuEvent.Reason.Mouse, points[0]
+            QApplication.sendEvent(widget, QContextMenuEvent(reason, at, widget.mapToGlobal(at)))
+
+        ways = {
+            "click": lambda: user.click(widget, points[0]),
+            "double click": lambda: user.click(widget, points[0], double=True),
+            "point": lambda: user.point(widget, points[0]),
+            "drag": lambda: user.drag(widget, points),
+            "wheel": lambda: user.wheel(widget, pick.choice([-6, -1, 1, 6]), points[0]),
+            "menu": ask_for_menu,
+        }
+        if isinstance(widget, QLineEdit):
+            ways = {"type": type_text}
+        elif isinstance(widget, QAbstractButton):
+            ways = {"click": ways["click"]}
+        way = pick.choice(list(ways))
+        self._doing = f"{way} on {_name(widget)}"
+        ways[way]()
+
+    def _use_popup(self, popup):
+        if isinstance(popup, QMenu):
+            usable = [each for each in popup.actions() if each.isEnabled() and each.isVisible() and each.text()]
+            if usable and self._pick.random() < 0.9:
+                popup.setActiveAction(action := self._pick.choice(usable))
+                self._doing = f"menu {action.text()}"
+                QTest.keyClick(popup, Qt.Key.Key_Return)
+            else:
+                popup.close()
+            return
+        self._doing = "choose from a list"
+        view = popup.focusWidget() or popup
+        for _ in range(self._pick.randint(0, 5)):
+            QTest.keyClick(view, self._pick.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        if popup is QApplication.activePopupWidget():
+            popup.close()
+
+    def _use_dialog(self, dialog):
+        self._doing = f"close {dialog.windowTitle()}"
+        if isinstance(dialog, QFileDialog):
+            self._name_a_file(dialog)
+        elif (luck := self._pick.random()) < 0.1:
+            dialog.reject()
+        elif luck < 0.25:
+            self._press(dialog, "Return")
+        else:
+            self._use(self._a_widget(dialog))
+
+    def _name_a_file(self, dialog):
+        """Never by browsing, which could reach files outside the folder."""
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            path = self._folder / f"{self._pick.randrange(10**9)}.{dialog.defaultSuffix() or 'py'}"
+        else:
+            path = self._pick.choice([*sorted(each for each in self._folder.iterdir() if each.is_file()), None])
+        self._doing = f"{dialog.windowTitle()}: {path and path.suffix}"
+        if path:
+            field = dialog.findChild(QLineEdit, "fileNameEdit")
+            field.setText(str(path))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+        if dialog.isVisible():
+            dialog.reject()
+
+
+def _name(widget):
+    text = widget.text() if isinstance(widget, QAbstractButton) else ""
+    return f"{type(widget).__name__} {text or (widget and widget.accessibleName()) or ''}".strip()

@@ -1,0 +1,44 @@
+"""BPVIZ_ACTIONS and BPVIZ_SEED make it a long run; -s then shows what was done, and the slowest actions."""
+
+import os
+from collections import deque
+
+from bpviz.training.position import Clock
+from bpviz.training.run import Run
+from tests.endurance.random_user import RandomUser
+
+ACTIONS, SEED = int(os.environ.get("BPVIZ_ACTIONS", 200)), int(os.environ.get("BPVIZ_SEED", 0))
+
+
+def assert_equals_a_fresh_replay(workspace):
+    run = workspace.run
+    fresh = Run.begin(run.network, run.data, workspace.project.theta, run.schedule)
+    if first := run.schedule.last_edit(Clock()):
+        fresh = fresh.with_edit(first)
+        fresh = Run(fresh.trainer, run.schedule, fresh.history)
+    assert fresh.state_at(workspace.position.clock).theta.tobytes() == workspace.snapshot.state.theta.tobytes()
+    fresh.state_at(Clock(run.history.epochs))
+    assert fresh.history.scores.tobytes() == run.history.scores.tobytes()
+
+
+def test_no_exception_no_warning_and_the_bits_of_a_fresh_replay(launch, tmp_path, monkeypatch):
+    """pytest-qt fails the test on an exception in any slot or painter, and on any warning from Qt."""
+    (folder := tmp_path / "files").mkdir()
+    monkeypatch.chdir(folder)
+    user = launch()
+    user.window.keeper.watch()
+    monkey, last = RandomUser(user, SEED, folder), deque(maxlen=12)
+    try:
+        for count in range(1, ACTIONS + 1):
+            last.append(f"{count}: {monkey.act()}")
+            assert "NaN" not in " ".join([*user.unit_texts, *user.edge_labels.values()])
+            if count % 500 == 0 or count == ACTIONS:
+                monkey.finish()
+                assert_equals_a_fresh_replay(user.workspace)
+    finally:
+        monkey.finish()
+        print("\nLast:", *last, sep="\n  ")
+        print("Slowest:", *(f"{seconds:.2f} s {what}" for seconds, what in monkey.slowest[::-1]), sep="\n  ")
+        print(f"While training: {monkey.while_training} of {ACTIONS}")
+        print("Commands never run:", sorted(user.commands.keys() - monkey.commands_run.keys()))
+        print("Widgets used:", dict(monkey.widgets_used))
