@@ -70,6 +70,7 @@ class RandomUser:
             self._run_a_command: 27,
             lambda: self._use(self._a_widget(window)): 40,
             self._wait: 4,
+            lambda: self.user.training or self._press(window, "Space"): 7,
             lambda: QApplication.clipboard().setText(pick.choice(_CLIPS)): 0.6,
             self._resize: 0.4,
         }

@@ -77,8 +77,8 @@ def running(folder, *arguments, start=(sys.executable, "-m", "bpviz"), wayland=F
     ):
         try:
             desktop = Desktop(environment, program, camera)
-            title = "Weston" if wayland else "bpviz"
-            window = desktop.xdotool("search", "--sync", "--onlyvisible", "--name", title).split()[-1]
+            known_by = ("--class", "Weston") if wayland else ("--name", "bpviz")
+            window = desktop.xdotool("search", "--sync", "--onlyvisible", *known_by).split()[-1]
             desktop.xdotool("windowmove", window, 0, 0, "windowsize", window, WIDTH, HEIGHT)
             desktop.xdotool("windowfocus", "--sync", window, "mousemove", WIDTH - 2, 2)
             yield desktop
