@@ -14,7 +14,7 @@ from bpviz.training.quantity import Name, Quantity
 from bpviz.training.steps import Grain, script_for
 
 MAX_DIGITS = 10
-EDGES = ("auto", "weight", "backward_flow", "gradient", "batch_sum", "update")
+EDGES = ("auto", "weight", "backward_flow", "gradient", "batch_sum", "update", "step", "momentum")
 _COUNTING = (Event.SAMPLE, Event.EPOCH, Event.VALIDATION_RISES)
 
 

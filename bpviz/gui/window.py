@@ -44,6 +44,7 @@ from bpviz.gui.sweeps import commands as sweeps
 from bpviz.gui.sweeps.sweeper import Sweeper
 from bpviz.gui.tables.opening import Tables
 from bpviz.gui.theme import palette, style_sheet
+from bpviz.gui.theory import pages as theory
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
 
@@ -74,6 +75,7 @@ class Window(QMainWindow):
                         "Samples": SampleTable,
                         "Algorithm": AlgorithmPage,
                         sweeps.COMPARE_PAGE: sweeps.compare_page,
+                        **theory.UPPER,
                         "Gradient check": GradientCheck,
                         checking.CHECK: checking.check_page(self),
                     }
@@ -85,6 +87,7 @@ class Window(QMainWindow):
                 self._later(
                     {
                         sweeps.SWEEP_PAGE: partial(sweeps.sweep_page, self.sweeper),
+                        **theory.LOWER,
                         "Watch": WatchPlot,
                         "Gradient sizes": GradientSizes,
                         "Breakpoints": BreakpointList,

@@ -21,7 +21,12 @@ from PySide6.QtWidgets import (
 from bpviz.files.examples import EXAMPLES
 
 _TEXTS = ("0", "1", "2", "7", "0.3", "0.99", "-2", "40", "1e-300", "1e300", "3, 1", "", "nan", "<b>é & 5%")
-_CLIPS = ("0.1 0.2\n0.3 0.4\n0.5 0.6", "x,y\n1,2\n2,3.5\n3,5\n4,4\n5,9", "a;b;c\n1,5;2;u\n2;3;v\n0;1;u", "words")
+_CLIPS = (
+    "0.1 0.2\n0.3 0.4\n0.5 0.6",
+    "x,y\n1,2\n2,3.5\n3,5\n4,4\n5,9",
+    "a;b;c\n1,5;2;u\n2;3;v\n0;1;u",
+    "words",
+)
 _MOVING = ("Right",) * 6 + ("Left", "Left", "PgDown", "PgDown", "PgUp", "Space", "Ctrl+Z", *"12345")
 _INSIDE = ("Tab", "Tab", "Shift+Tab", "Up", "Down", "Left", "Right", "Return", "Space", "Del", "Esc", "Menu")
 
@@ -110,7 +115,9 @@ class RandomUser:
             and not each.visibleRegion().isEmpty()
             and (each.focusPolicy() != Qt.FocusPolicy.NoFocus or not each.childAt(each.rect().center()))
         ]
-        return self._pick.choices(widgets, [min(1 + each.width() * each.height() / 3e4, 8) for each in widgets])[0]
+        return self._pick.choices(
+            widgets, [min(1 + each.width() * each.height() / 3e4, 8) for each in widgets]
+        )[0]
 
     def _use(self, widget):
         user, pick, seen = self.user, self._pick, widget.visibleRegion().boundingRect()
@@ -127,7 +134,9 @@ class RandomUser:
             if isinstance(field := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
                 field.selectAll()
                 for character in pick.choice(_TEXTS):
-                    QTest.sendKeyEvent(QTest.KeyAction.Click, field, Qt.Key.Key_unknown, character, Qt.NoModifier)
+                    QTest.sendKeyEvent(
+                        QTest.KeyAction.Click, field, Qt.Key.Key_unknown, character, Qt.NoModifier
+                    )
                 QTest.keyClick(field, Qt.Key.Key_Return)
 
         def ask_for_menu():
@@ -152,7 +161,9 @@ class RandomUser:
 
     def _use_popup(self, popup):
         if isinstance(popup, QMenu):
-            usable = [each for each in popup.actions() if each.isEnabled() and each.isVisible() and each.text()]
+            usable = [
+                each for each in popup.actions() if each.isEnabled() and each.isVisible() and each.text()
+            ]
             if usable and self._pick.random() < 0.9:
                 popup.setActiveAction(action := self._pick.choice(usable))
                 self._doing = f"menu {action.text()}"
@@ -184,7 +195,9 @@ class RandomUser:
         if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             path = self._folder / f"{self._pick.randrange(10**9)}.{dialog.defaultSuffix() or 'py'}"
         else:
-            path = self._pick.choice([*sorted(each for each in self._folder.iterdir() if each.is_file()), None])
+            path = self._pick.choice(
+                [*sorted(each for each in self._folder.iterdir() if each.is_file()), None]
+            )
         self._doing = f"{dialog.windowTitle()}: {path and path.suffix}"
         if path:
             field = dialog.findChild(QLineEdit, "fileNameEdit")

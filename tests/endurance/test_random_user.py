@@ -16,7 +16,9 @@ def assert_equals_a_fresh_replay(workspace):
     if first := run.schedule.last_edit(Clock()):
         fresh = fresh.with_edit(first)
         fresh = Run(fresh.trainer, run.schedule, fresh.history)
-    assert fresh.state_at(workspace.position.clock).theta.tobytes() == workspace.snapshot.state.theta.tobytes()
+    assert (
+        fresh.state_at(workspace.position.clock).theta.tobytes() == workspace.snapshot.state.theta.tobytes()
+    )
     fresh.state_at(Clock(run.history.epochs))
     assert fresh.history.scores.tobytes() == run.history.scores.tobytes()
 

@@ -121,7 +121,9 @@ def test_what_leaves_a_plot_is_pointed_out(launch, project):
     step_epochs(user, 6)
 
     def warnings():
-        return [coloured(pixels(user.view(name)), user.look.theme.problem, 20).any() for name in ("fit", "error")]
+        return [
+            coloured(pixels(user.view(name)), user.look.theme.problem, 20).any() for name in ("fit", "error")
+        ]
 
     assert warnings() == [False, False]
     user.enter(ALPHA, "1" if project == "course" else "3")

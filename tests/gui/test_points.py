@@ -40,7 +40,9 @@ def use_tool(user, text):
 
 def from_menu(user, x, y, text):
     view, place = user.view("fit").viewport(), at(user, x, y)
-    QApplication.sendEvent(view, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, view.mapToGlobal(place)))
+    QApplication.sendEvent(
+        view, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, view.mapToGlobal(place))
+    )
     menu = QApplication.activePopupWidget()
     user.click(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == text)).center())
     user.come_back()

@@ -131,7 +131,10 @@ class FitPlot(Page):
             lines.append([Entry(name, theme.muted), *dots])
         if kind is SurfaceFit and data.classes:
             lines.append(
-                [Entry(brief(name), theme.of_class(k), SYMBOLS[k % len(SYMBOLS)]) for k, name in enumerate(data.classes)]
+                [
+                    Entry(brief(name), theme.of_class(k), SYMBOLS[k % len(SYMBOLS)])
+                    for k, name in enumerate(data.classes)
+                ]
             )
         if kind is CurveFit and data.target_names and network.outputs == 1 and data.classes:
             lines.append([Entry(f"{k}: {brief(name)}", theme.muted) for k, name in enumerate(data.classes)])

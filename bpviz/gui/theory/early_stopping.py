@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -69,12 +68,6 @@ class EarlyStopping(Page):
         self._pair = Halves(then, now)
         self.body = Halves(stacked(self.key, self.plot), stacked(self._pair), (2, 3))
         self.setLayout(stacked(self.notes, self.bar, yielding(self.body)))
-
-    def choices(self) -> dict[str, Any]:
-        return {}
-
-    def restore(self, choices: dict[str, Any]) -> None:
-        """All that it shows follows from the run."""
 
     def refresh(self) -> None:
         workspace, run = self._workspace, self._workspace.run
