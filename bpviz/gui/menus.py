@@ -14,7 +14,12 @@ from PySide6.QtWidgets import (
 
 from bpviz.gui.command import Command
 
-_ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
+_ENDS = (Qt.Key.Key_Home, Qt.Key.Key_End)
+_NEEDED: dict[type[QWidget], tuple[Qt.Key, ...]] = {
+    QAbstractButton: (Qt.Key.Key_Space,),
+    QAbstractSlider: (Qt.Key.Key_Left, Qt.Key.Key_Right, *_ENDS),
+    QComboBox: (Qt.Key.Key_Space, *_ENDS),
+}
 
 
 class Menus(QObject):
@@ -57,7 +62,7 @@ class Menus(QObject):
     def guard_keys(self, root: QWidget) -> None:
         """Lets each control under `root` keep the keys that it needs while it has focus."""
         for widget in root.findChildren(QWidget):
-            if isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox):
+            if isinstance(widget, tuple(_NEEDED)):
                 widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -67,7 +72,7 @@ class Menus(QObject):
             self._window.setFocus()
             return True
         if event.type() == QEvent.Type.ShortcutOverride:
-            needed = _ARROWS if isinstance(watched, QAbstractSlider) else (Qt.Key.Key_Space,)
+            needed = next(keys for kind, keys in _NEEDED.items() if isinstance(watched, kind))
             event.setAccepted(event.key() in (*needed, Qt.Key.Key_Escape))
             return True
         # A clicker's key never edits a value, even where there is no step to take.

@@ -1,4 +1,4 @@
-"""A seeded user who does whatever the window offers. It finds the controls itself, so new ones are tried too."""
+"""A seeded user who does whatever the window offers. It finds the controls itself, new ones too."""
 
 import random
 import time

@@ -2,15 +2,12 @@
 
 import html
 import json
-import os
-import random
 
 import psutil
 import pytest
-from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtCore import QTimer
 
-from bpviz.data.builtin import BUILTINS
-from tests.gui.driving import ALPHA, DECAY, WIDTH, pixels, random_rows
+from tests.gui.driving import pixels, random_rows
 
 
 @pytest.mark.parametrize(
@@ -78,53 +75,3 @@ def test_the_smallest_window_with_the_largest_text_still_steps(launch):
     user.command("digits 10")
     user.press("1", "2", "3", "4", "5")
     assert user.card[0].startswith("Each weight")
-
-
-def test_a_random_user_meets_no_exception(launch):
-    """pytest-qt fails the test on an exception in any slot or painter. USER_SEED picks another user."""
-    user, pick = launch(), random.Random(os.environ.get("USER_SEED", "0"))
-    keys = ["Right"] * 6 + [
-        "Left",
-        "Left",
-        "Space",
-        "[",
-        "]",
-        *"12345",
-        "Ctrl+Z",
-        "Ctrl+Y",
-        "Ctrl+R",
-        "Ctrl+L",
-    ]
-    commands = [name for name in user.commands if name not in ("open", "quit", "help", "about")]
-    numbers = [ALPHA, DECAY, WIDTH, "Hidden layers", "Samples", "Noise", "Validation"]
-
-    def somewhere(view):
-        return QPointF(pick.uniform(0, view.width() - 1), pick.uniform(0, 0.8 * view.height()))
-
-    def use_a_view():
-        views = [user.view(name) for name in ("diagram", "fit", "weights", "confusion", "error", "accuracy")]
-        view = pick.choice([each for each in views if each.isVisible()])
-        user.wheel(view, pick.choice([-6, -1, 1, 6]), somewhere(view))
-        user.drag(view, [somewhere(view) for _ in range(3)])
-
-    def type_a_number():
-        if user.control(name := pick.choice(numbers)).isEnabled():
-            user.enter(name, pick.choice(["0", "1", "2", "7", "0.99", "1e-300", "1e300", "3, 1"]))
-
-    moves = {
-        lambda: user.press(*pick.choices(keys, k=3)): 4,
-        lambda: user.command(pick.choice(commands)): 4,
-        lambda: user.slide(pick.choice(numbers), pick.random() / 2, pick.random() / 2): 1,
-        lambda: user.choose("Set", pick.choice(list(BUILTINS))): 1,
-        lambda: user.choose("Gradients", pick.choice(["sum", "mean"])): 0.3,
-        lambda: user.window.resize(pick.randint(900, 1500), pick.randint(560, 850)): 0.3,
-        use_a_view: 2,
-        type_a_number: 2,
-    }
-    for move in pick.choices(list(moves), list(moves.values()), k=40):
-        move()
-        for dialog in user.dialogs():  # it would take every later key and click
-            dialog.reject()
-            user.come_back()
-        user.settle()
-        assert "NaN" not in " ".join([*user.card, *user.unit_texts, *user.edge_labels.values()])

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from bpviz.files.reading import read_project
 from bpviz.gui.keeping.autosave import left_behind
+from bpviz.gui.keeping.view import capture_view
 from bpviz.training.position import Position
 from tests.gui.driving import ALPHA, pixels
 
@@ -170,3 +171,10 @@ def test_the_csv_files_hold_the_numbers_on_screen_and_keep_names_as_text(attend,
         ["training", "1", "1.0", "22.0", "22.0"],
         ["training", "2", "-1.0", "21.0", "21.0"],
     ]
+
+
+def test_every_choice_of_edge_labels_can_be_saved(launch):
+    user = launch()
+    for name in [name for name in user.commands if name.startswith("edges show")]:
+        user.command(name)
+        assert capture_view(user.window).edges == name.removeprefix("edges show ").replace(" ", "_")

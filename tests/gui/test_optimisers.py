@@ -18,7 +18,7 @@ def test_an_optimiser_is_chosen_under_more_and_explained_at_any_epoch(launch, op
     user.train_to(3)
     for _ in ("δ notation", "matrix notation"):
         user.press("5")
-        lines = [line for line in user.card[1:] if line[-1].isdigit()]
+        lines = [line for line in user.card[1:] if line[-1].isdecimal()]
         assert any(line.startswith(own) for line in lines)
         assert any("sign(" in line for line in lines)
         assert_reproduced(lines, 3)

@@ -112,12 +112,12 @@ def test_a_vanishing_gradient_shows_before_any_training(launch):
     user = launch({"network": {"hidden": [4] * 6, "activation": "sigmoid"}, "data": {"builtin": "moons"}})
     page = measured(user, user.window.show_page("Gradient sizes"))
     powers = np.log10(page.survey.present.values)
-    assert [curve.name for curve in page.curves] == ["out", "6", "5", "4", "3", "2", "1"]
+    assert [curve.name for curve in page.curves] == ["output", *(f"layer {n}" for n in "654321")]
     assert powers[0] - powers[-1] > 3
     assert all(is_drawn_at(user, page, curve, 0, power) for curve, power in enumerate(powers))
     assert "70 training samples" in page.caption.lines[1][0].text
     user.window.open_example("linear")
-    assert [curve.name for curve in measured(user, page).curves] == ["out"]
+    assert [curve.name for curve in measured(user, page).curves] == ["output"]
 
 
 @pytest.mark.parametrize("tail", [[1e3, 1e200], [np.inf, np.nan], [-1e308, 1e308]])

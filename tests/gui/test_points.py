@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from pytest import approx
 
@@ -112,7 +113,9 @@ def test_a_click_still_traces_and_a_drag_beside_the_points_still_pans(launch):
     run, before = user.workspace.run, at(user, 0, 0)
     user.drag(user.view("fit").viewport(), [at(user, 0.5, 0.75), at(user, 0.5, 0.75) + QPoint(2, 1)])
     assert (user.workspace.moment.row, user.workspace.moment.held_out) == (1, True)
-    drag(user, (0.6, -0.8), (0.4, -0.7), (0.2, -0.6))
+    drag(
+        user, (0.6, -0.8), (0.4, -0.7), (0.2, -0.6), between=lambda: QTest.qWait(20)
+    )  # pyqtgraph skips faster moves
     assert at(user, 0, 0) != before
     assert user.workspace.run is run
 

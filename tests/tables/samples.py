@@ -45,7 +45,9 @@ def sheet_xml(rows, top=1, left=0):
         return "" if value is None else f'<c r="{place}"><v>{value}</v></c>'
 
     lines = (
-        f'<row r="{line}">{"".join(cell(f"{chr(65 + at)}{line}", each) for at, each in enumerate(row, left))}</row>'
+        f'<row r="{line}">'
+        + "".join(cell(f"{chr(65 + at)}{line}", each) for at, each in enumerate(row, left))
+        + "</row>"
         for line, row in enumerate(rows, top)
     )
     return f"<worksheet {_MAIN}><sheetData>{''.join(lines)}</sheetData></worksheet>"
@@ -63,7 +65,8 @@ def workbook(*sheets):
         'Target="xl/workbook.xml"/></Relationships>',
         "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATION}"><sheets>{names}</sheets></workbook>',
         "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
-        "xl/styles.xml": f'<styleSheet {_MAIN}><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+        "xl/styles.xml": f"<styleSheet {_MAIN}>"
+        '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
         **{f"xl/worksheets/{n}.xml": sheet for n, sheet in zip(numbers, sheets, strict=True)},
     }
     raw = io.BytesIO()

@@ -60,7 +60,7 @@ def _check_bytes(size: int) -> None:
 
 
 def _check_roughly(file: BinaryIO, progress: Progress) -> None:
-    """Refuses text that is twice past a limit without holding it. Empty rows have no digit, and do not count."""
+    """Refuses text twice past a limit without holding it. Empty rows have no digit, and do not count."""
     if file.read(2) == b"PK":
         return
     rows = cells = 0

@@ -42,7 +42,8 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
         match = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
         if match is None:
             raise Refusal(
-                "this is a binary file, or not UTF-8, UTF-16 or Windows-1252; if it is text, name its encoding"
+                "this is a binary file, or not UTF-8, UTF-16 or Windows-1252; "
+                "if it is text, name its encoding"
             )
         return str(match), _ENCODINGS.get(match.encoding, match.encoding)
     try:

@@ -160,11 +160,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             and event.button() == Qt.MouseButton.LeftButton
             and self.box.sceneBoundingRect().contains(at)
         ):
-            self._clicked_at = QPointF(self.box.mapSceneToView(at))
-            if self.zoomed:  # it may be half of the double click that unzooms, which must not move the run
-                self._late_click.start()
-            else:
-                self._click()
+            self.click_at(QPointF(self.box.mapSceneToView(at)))
+
+    def click_at(self, place: QPointF) -> None:
+        self._clicked_at = place
+        if self.zoomed:  # it may be half of the double click that unzooms, which must not move the run
+            self._late_click.start()
+        else:
+            self._click()
 
     def _click(self) -> None:
         self.clicked.emit(self._clicked_at)

@@ -154,7 +154,8 @@ class PointEditor(QObject):
     def _release(self, grip: _Grip) -> None:
         self._grip = None
         if grip.gesture is None:
-            self._click(self._in_data(grip.pressed_at))
+            click = self._plot.click_at if self._tool is Tool.TRACE else self._click
+            click(self._in_data(grip.pressed_at))
             return
         self._plot.zoomed = grip.was_zoomed
         self._plot.view_changed.emit()
