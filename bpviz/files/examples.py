@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from bpviz.errors import Refusal
@@ -10,7 +11,7 @@ from bpviz.files.project import Origin, Project
 from bpviz.files.reading import read_project, table_project
 from bpviz.files.tables.choices import TableOptions, read_recipe
 
-_FOLDER = Path(__file__).parents[1] / "resources" / "examples"
+_FOLDER = Path(__file__).parents[1] / "resources"
 
 # In the order of the menu. The first is the first screen.
 EXAMPLES = (
@@ -30,8 +31,10 @@ EXAMPLES = (
     "iris",
     "digits",
 )
+LESSONS = tuple(f"lesson-{number}" for number in range(1, 10))
 
 
+@cache
 def example_title(name: str) -> str:
     return str(json.loads(_path(name).read_bytes())["title"])
 
@@ -44,12 +47,13 @@ def find_project(path_or_name: str, options: TableOptions | None = None) -> Proj
     """A project file, a table or an example. A file wins over an example of the same name."""
     path = Path(path_or_name)
     try:
-        is_example = path_or_name.lower() in EXAMPLES and not path.is_file()
+        is_example = path_or_name.lower() in (*EXAMPLES, *LESSONS) and not path.is_file()
         missing = not (is_example or path.exists())
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}") from None
     if missing:
-        raise Refusal(f"{path}: no such file or example; the examples are {', '.join(EXAMPLES)}")
+        names = f"{', '.join(EXAMPLES)}, and {LESSONS[0]} to {LESSONS[-1]}"
+        raise Refusal(f"{path}: no such file or example; the examples are {names}")
     if is_example or is_project_file(path) or not (options or path.is_file() or path.suffix):
         if options:
             raise Refusal(f"{path}: target, ignore, task and encoding are for a table, and this is a project")
@@ -73,4 +77,4 @@ def is_project_file(path: Path) -> bool:
 
 
 def _path(name: str) -> Path:
-    return _FOLDER / f"{name}.bpviz"
+    return _FOLDER / ("lessons" if name in LESSONS else "examples") / f"{name}.bpviz"

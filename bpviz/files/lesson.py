@@ -92,7 +92,7 @@ class Scene:
 
     @cached_property
     def places(self) -> list[Place]:
-        """Before the first click, and after each. Refuses a click that cannot be made."""
+        """Before the first click, and after each."""
         places, (plan, position), (kind, value, _) = [self.start], self.start, self.click
         if kind == "step":
             for _step in range(value):
@@ -110,6 +110,10 @@ class Scene:
         elif kind:
             places.append(_with_setting(self.start, self.click))
         return places
+
+    def check(self) -> None:
+        """Refuses a click that cannot be made."""
+        _ = self.places
 
     @property
     def end(self) -> Place:

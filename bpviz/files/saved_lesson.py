@@ -103,7 +103,7 @@ def _read_scene(section: SceneSection, before: Place, seen: ViewSection, build: 
     try:
         click = section.click.click if section.click else Click()
         scene = Scene(Place(plan, position), view, section.caption, click, section.predict)
-        assert scene.places
+        scene.check()
     except Refusal as refusal:
         raise Refusal(f"click: {refusal}") from None
     return scene

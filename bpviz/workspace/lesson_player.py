@@ -23,9 +23,9 @@ _FULL_SPEED = PACES[-1]
 
 class LessonPlayer:
     def __init__(
-        self, workspace: Workspace, show: Callable[[ViewSection], object], sweep: Callable[[], object]
+        self, workspace: Workspace, show: Callable[[ViewSection], object], sweep: Callable[[], bool]
     ) -> None:
-        """`show` takes the window's part of a view. `sweep` starts one, and `swept` hears of its end."""
+        """`show` takes the window's part of a view. `sweep` starts one if it can; `swept` hears of its end."""
         self._workspace, self._show_view, self._start_sweep = workspace, show, sweep
         self.index = self.clicks = 0  # of the scene, and how many of its clicks are made
         self.is_on_script = False
@@ -94,7 +94,7 @@ class LessonPlayer:
         was_paused = self._pace and workspace.last_epoch is None
         has_moved = position is not None and (workspace.position != position or workspace.is_busy)
         if workspace.run is not run or was_paused or has_moved:
-            self._leave()
+            self.leave()
         elif position is None and not workspace.is_busy:
             self._move(self._trained if self._pace else lambda: None)
         elif position is None and self._is_saved:
@@ -117,7 +117,7 @@ class LessonPlayer:
         workspace.say(workspace.notice)
 
     def _enter(self, index: int, clicks: int) -> None:
-        self._leave()
+        self.leave()
         self.index, self.clicks = index, clicks
         scene = self.scene
         trains_again = clicks and scene.click.kind == "train" and scene.end is scene.start
@@ -141,8 +141,8 @@ class LessonPlayer:
             self._train(next(pace for pace in paces if epochs / pace.per_second <= _LONGEST_WAIT))
             return
         if kind == "sweep":
-            self._is_sweeping = True
-            self._start_sweep()
+            self._is_sweeping = self._start_sweep()
+            self.clicks += not self._is_sweeping
             return
         if kind == "step":
             workspace.grain = scene.grain
@@ -197,7 +197,7 @@ class LessonPlayer:
         workspace.notice = None
         workspace.go(position)
 
-    def _leave(self) -> None:
+    def leave(self) -> None:
         self._workspace.pace, self._pace = self._pace or self._workspace.pace, None
         self.is_on_script = self._is_sweeping = False
 
@@ -210,4 +210,4 @@ class LessonPlayer:
         only_reworded = old and self.lesson and old[0].start is self.scene.start
         if self.clicks or self.is_working or not only_reworded:
             self.clicks = 0
-            self._leave()
+            self.leave()

@@ -1,6 +1,8 @@
 """The controls of a check: its method, its ε, and whether it is of the whole objective."""
 
+import sys
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
@@ -49,6 +51,20 @@ class Options(QWidget):
     @property
     def whole(self) -> bool:
         return self.whole_switch.isChecked()
+
+    def choices(self) -> dict[str, Any]:
+        return {"method": self.method_choice.currentText(), "epsilon": self.epsilon, "whole": self.whole}
+
+    def restore(self, choices: dict[str, Any]) -> None:
+        method, epsilon, whole = (choices.get(key) for key in ("method", "epsilon", "whole"))
+        if isinstance(method, str) and method in METHODS:
+            self.method, self.epsilon = METHODS[method], METHODS[method].usual_epsilon
+            self.method_choice.setCurrentText(method)
+        if isinstance(epsilon, int | float) and 0 < epsilon <= sys.float_info.max:
+            self.epsilon = float(epsilon)
+        if isinstance(whole, bool):
+            self.whole_switch.setChecked(whole)
+        self._show_epsilon()
 
     def _set_method(self, index: int) -> None:
         """An ε that the user chose is kept, so that the methods can be compared at it."""

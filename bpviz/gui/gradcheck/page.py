@@ -1,5 +1,7 @@
 """The Gradient check tab. It starts the studies that its parts show, and runs them in slices of a timer."""
 
+from typing import Any
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
@@ -24,6 +26,7 @@ from bpviz.training.quantity import Name, Quantity
 from bpviz.workspace.workspace import Workspace
 
 PLOTS = ("Secant and tangent", "Disagreement against ε", "Time as the network grows")
+_PLOT_KEYS = ("secant", "epsilon", "time")
 _PROFILE, _SWEEP, _RACE = range(len(PLOTS))
 _SLICE_SECONDS = 0.008
 
@@ -58,6 +61,14 @@ class GradientCheck(Page):
         for view, stretch in ((self.table, 4), (self.chart, 5)):
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             column.setStretchFactor(view, stretch)
+
+    def choices(self) -> dict[str, Any]:
+        return {**self.options.choices(), "plot": _PLOT_KEYS[self.plot_choice.currentIndex()]}
+
+    def restore(self, choices: dict[str, Any]) -> None:
+        self.options.restore(choices)
+        if choices.get("plot") in _PLOT_KEYS:
+            self.plot_choice.setCurrentIndex(_PLOT_KEYS.index(choices["plot"]))
 
     def refresh(self) -> None:
         workspace, whole = self._workspace, self.options.whole

@@ -21,6 +21,7 @@ class Footer(QWidget):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._workspace, self._look = workspace, look
+        self.keys = KEYS  # the usual hint
         self._shown: Notice | None = None
         self._pointed: dict[object, str] = {}
         self.hint = LiveText(look, "Hint", 10)
@@ -56,7 +57,7 @@ class Footer(QWidget):
 
     def _show_hint(self) -> None:
         selection = self._workspace.selection
-        usual = KEYS
+        usual = self.keys
         if selection.probe:
             usual = "This sample is only traced, not trained on. Esc goes back to the run."
         elif selection.number:

@@ -8,6 +8,10 @@ from bpviz.workspace.workspace import Workspace
 class Guide(Protocol):
     """Something that decides what a click does and which panes show, as a lesson does."""
 
+    @property
+    def is_leading(self) -> bool:
+        """False while the user explores."""
+
     def forward(self) -> None: ...
 
     def back(self) -> None: ...

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
+from bpviz.files.examples import LESSONS, example_title
 from bpviz.gui.command import Command, unless
 
 if TYPE_CHECKING:
@@ -43,6 +44,38 @@ def commands(window: "Window") -> list[Command]:
             ("P",),
             checked=lambda: workspace.predicting,
             starts_group=True,
+        ),
+        *_lessons(window),
+    ]
+
+
+def _lessons(window: "Window") -> list[Command]:
+    presenter = window.presenter
+    has_lesson = unless(lambda: window.workspace.project.lesson, "This project has no lesson. Add a scene first.")
+    return [
+        *(
+            Command(name, f"{MENU}/Lessons", example_title(name), partial(window.open_example, name))
+            for name in LESSONS
+        ),
+        Command(
+            "follow",
+            MENU,
+            "Follow the lesson",
+            lambda: presenter.teacher.toggle(),
+            ("Ctrl+G",),
+            has_lesson,
+            lambda: window.clicker.guide is not None,
+        ),
+        Command(
+            "add scene",
+            MENU,
+            "Add this as a scene",
+            lambda: presenter.teacher.add_scene(),
+            ("Ctrl+T",),
+            starts_group=True,
+        ),
+        Command(
+            "edit lesson", MENU, "Edit the lesson…", lambda: presenter.teacher.edit(), ("Ctrl+Shift+T",), has_lesson
         ),
     ]
 

@@ -1,6 +1,6 @@
 """Fills a screen with what matters now, and brings the earlier layout back afterwards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, Qt
@@ -12,6 +12,7 @@ from bpviz.training.position import Position
 from bpviz.training.steps import Grain
 
 if TYPE_CHECKING:
+    from bpviz.gui.lessons.teacher import Teacher
     from bpviz.gui.presenting.answer_row import AnswerRow
     from bpviz.gui.presenting.bar import Bar
     from bpviz.gui.window import Window
@@ -30,6 +31,7 @@ class Presenter:
         self.earlier: Earlier | None = None
         self.bar: Bar | None = None
         self.answer_row: AnswerRow | None = None
+        self._teacher: Teacher | None = None
         self.blank = Blank(window)
         # By whether the plots matter. Each keeps what the lecturer has made of it.
         self._layouts = {False: Panes(("diagram", "card")), True: Panes(("upper", "lower"))}
@@ -39,6 +41,15 @@ class Presenter:
     @property
     def is_on(self) -> bool:
         return self.earlier is not None
+
+    @property
+    def teacher(self) -> "Teacher":
+        """Made when first needed, so that the launch does not wait for it."""
+        from bpviz.gui.lessons.teacher import Teacher
+
+        self._teacher = self._teacher or Teacher(self._window)
+        self._teacher.take_up_new_project()
+        return self._teacher
 
     def start(self, screen: QScreen | None = None) -> None:
         window = self._window
@@ -52,8 +63,8 @@ class Presenter:
                 window.arrangement.strip.addWidget(self.bar)
             self._dress()
             self._seen, self._plotting = (window.workspace.run, window.workspace.position), self._is_racing
-            if not window.clicker.guide:
-                window.arrangement.set_panes(self._layouts[self._plotting])
+            lesson_panes = window.arrangement.panes.showing("settings", False)
+            window.arrangement.set_panes(lesson_panes if self._is_led else self._layouts[self._plotting])
         screen = screen or window.screen()
         if screen is not window.screen():
             window.showNormal()  # a maximised or full window does not move
@@ -66,13 +77,27 @@ class Presenter:
         if not earlier:
             return
         self.blank.lift()
-        if not window.clicker.guide:
+        if self._is_led:
+            settings = "settings" in earlier.panes.shown
+            window.arrangement.set_panes(window.arrangement.panes.showing("settings", settings))
+        else:
             self._layouts[self._plotting] = window.arrangement.panes
             window.arrangement.set_panes(earlier.panes)
         self._dress()
         window.showNormal()
         window.setGeometry(earlier.geometry)
         window.setWindowState(earlier.state)
+
+    def set_layout(self, panes: Panes) -> None:
+        """While presenting, it is for afterwards."""
+        if self.earlier:
+            self.earlier, panes = replace(self.earlier, panes=panes), self._layouts[self._plotting]
+        self._window.arrangement.set_panes(panes)
+
+    @property
+    def layout(self) -> Panes:
+        """The window's own."""
+        return self.earlier.panes if self.earlier else self._window.arrangement.panes
 
     def move_to_next_screen(self) -> None:
         screens = QGuiApplication.screens()
@@ -82,17 +107,23 @@ class Presenter:
         """The plots come with training and stay through a pause; a step brings the diagram back."""
         window, workspace = self._window, self._window.workspace
         seen, self._seen = self._seen, (workspace.run, workspace.position)
-        if not self.is_on or window.clicker.guide:
+        if self._is_led:
+            self._plotting = "diagram" not in window.arrangement.panes.shown
+        if not self.is_on or self._is_led:
             return
         moved = seen is not None and seen[0] is workspace.run and seen[1] != workspace.position
         looks_inside = (moved and workspace.position[2:] != (0, 0)) or workspace.selection.probe
         jumped = moved and workspace.grain is Grain.EPOCH
         plotting = self._is_racing or jumped or (self._plotting and not looks_inside)
         if plotting != self._plotting:
-            self._layouts[self._plotting], self._plotting = window.arrangement.panes, plotting
+            if not window.clicker.guide:
+                self._layouts[self._plotting] = window.arrangement.panes
+            self._plotting = plotting
             window.arrangement.set_panes(self._layouts[plotting])
 
     def refresh(self) -> None:
+        if self._teacher or self._window.workspace.project.lesson:
+            self.teacher.refresh()
         if self.bar and self.is_on:
             self.bar.refresh()
         if self._window.workspace.predicting and not self.answer_row:
@@ -102,6 +133,11 @@ class Presenter:
             self._window.arrangement.strip.insertWidget(0, self.answer_row)
         if self.answer_row:
             self.answer_row.refresh()
+
+    @property
+    def _is_led(self) -> bool:
+        guide = self._window.clicker.guide
+        return guide is not None and guide.is_leading
 
     @property
     def _is_racing(self) -> bool:

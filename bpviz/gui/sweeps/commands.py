@@ -32,14 +32,15 @@ def compare_page(workspace: Workspace, look: Look) -> Page:
     return ComparePage(workspace, look)
 
 
+def start_or_cancel(window: "Window") -> None:
+    from bpviz.gui.sweeps.page import SweepPage
+
+    if isinstance(page := window.show_page(SWEEP_PAGE), SweepPage):
+        page.start_or_cancel()
+
+
 def commands(window: "Window") -> list[Command]:
     workspace, sweeper = window.workspace, window.sweeper
-
-    def sweep() -> None:
-        from bpviz.gui.sweeps.page import SweepPage
-
-        if isinstance(page := window.show_page(SWEEP_PAGE), SweepPage):
-            page.start_or_cancel()
 
     def pin() -> None:
         pin_run(workspace)
@@ -59,7 +60,7 @@ def commands(window: "Window") -> list[Command]:
             "sweep",
             "&Run",
             lambda: "Cancel the sweep" if sweeper.running else "Sweep M or λ",
-            sweep,
+            partial(start_or_cancel, window),
             why_not=lambda: None if sweeper.running else why_not_sweep(workspace),
             starts_group=True,
         ),

@@ -1,0 +1,210 @@
+"""Orders a lesson's scenes, and edits their captions and clicks. Each change acts at once, and can be undone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bpviz.errors import Refusal
+from bpviz.files.lesson import MAX_CAPTION, WITHIN_RUN, Scene
+from bpviz.gui.keeping.view import capture_view
+from bpviz.gui.panels.controls import Choice, button, set_tip
+from bpviz.gui.properties import configure
+from bpviz.workspace import lesson_edits
+from bpviz.workspace.caption_numbers import NAMES, name_of
+from bpviz.workspace.lesson_edits import CLICKS
+from bpviz.workspace.workspace import new_gesture
+
+if TYPE_CHECKING:
+    from bpviz.gui.lessons.teacher import Teacher
+    from bpviz.gui.window import Window
+
+
+class Editor(QDialog):
+    def __init__(self, window: "Window", teacher: "Teacher") -> None:
+        super().__init__(window)
+        self.setWindowTitle("Edit the lesson")
+        self._window, self._workspace, self._teacher = window, window.workspace, teacher
+        self._shown: object = None
+        self._typing = new_gesture()
+
+        self.scenes = configure(QListWidget(), accessibleName="Scenes")
+        self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scenes.currentRowChanged.connect(teacher.go_to)
+        self.caption = configure(QPlainTextEdit(), accessibleName="Caption", tabChangesFocus=True)
+        self.caption.textChanged.connect(partial(self._try, self._take_caption))
+        self.kind = Choice(window.look, "The next click", lambda _: self._try(self._take_kind))
+        self.kind.addItems([each.title for each in CLICKS.values()])
+        self.value = configure(QLineEdit(maxLength=80), accessibleName="The click's value")
+        self.value.editingFinished.connect(partial(self._try, self._take_click))
+        self.restart, self.predict = QCheckBox("and restart"), QCheckBox("Ask for each value before it shows")
+        self.restart.clicked.connect(lambda: self._try(self._take_click))
+        self.predict.clicked.connect(lambda: self._change(predict=self.predict.isChecked()))
+        self.problem = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        acts: dict[str, Callable[[], object]] = {
+            "Add": teacher.add_scene,
+            "Up": partial(self._move, -1),
+            "Down": partial(self._move, 1),
+            "Delete": self._delete,
+            "Insert a number": lambda: None,
+            "Take what is on screen": self._retake,
+            "Close": self.close,
+        }
+        self.buttons: dict[str, QPushButton] = {
+            text: configure(button(text, partial(self._try, act)), autoDefault=False)
+            for text, act in acts.items()
+        }
+        self._numbers = QMenu(self)
+        self._numbers.aboutToShow.connect(self._list_numbers)
+        self.buttons["Insert a number"].setMenu(self._numbers)
+        set_tip(self.buttons["Add"], "Add what is on screen as a scene, after this one")
+        set_tip(self.buttons["Take what is on screen"], "Replace this scene's run and view. Its caption stays.")
+        self._assemble()
+
+    def ask_for_caption(self) -> None:
+        self.caption.setFocus()
+
+    def refresh(self) -> None:
+        lesson, index, theme = self._teacher.player.lesson, self._teacher.player.index, self._window.look.theme
+        if self._shown == (key := (lesson, index, theme)):
+            return
+        self._shown = key
+        self.setStyleSheet(
+            f"QListWidget, QPlainTextEdit {{ background: {theme.card}; border: 1px solid {theme.faint}; }}"
+        )
+        self.problem.setStyleSheet(f"color: {theme.problem}")
+        self.problem.clear()
+        with QSignalBlocker(self.scenes):
+            self.scenes.clear()
+            self.scenes.addItems([_summary(number, scene) for number, scene in enumerate(lesson, 1)])
+            self.scenes.setCurrentRow(index)
+        self._form.setEnabled(bool(lesson))
+        allowed = {"Up": index > 0, "Down": index + 1 < len(lesson), "Delete": bool(lesson)}
+        for text, is_allowed in allowed.items():
+            self.buttons[text].setEnabled(is_allowed)
+        if lesson:
+            self._show_scene(lesson[index])
+
+    def _show_scene(self, scene: Scene) -> None:
+        if scene.caption != self.caption.toPlainText():
+            self._typing = new_gesture()
+            with QSignalBlocker(self.caption):
+                self.caption.setPlainText(scene.caption)
+        kind, text = scene.click.kind, lesson_edits.value_text(scene.click)
+        self.kind.setCurrentIndex([*CLICKS].index(kind))
+        configure(self.value, text=text, visible=bool(text))
+        configure(self.restart, checked=scene.click.restart, visible=kind in WITHIN_RUN)
+        configure(self.predict, checked=scene.predict, visible=kind == "step" or scene.predict)
+
+    @property
+    def _scene(self) -> Scene:
+        return self._teacher.player.scene
+
+    def _try(self, act: Callable[[], object]) -> None:
+        try:
+            act()
+        except Refusal as refusal:
+            self._show_scene(self._scene)
+            self.problem.setText(f"Nothing was changed: {str(refusal).rstrip('.')}.")
+
+    def _change(self, gesture: int | None = None, **changes: object) -> None:
+        scene = replace(self._scene, **changes)  # type: ignore[arg-type]
+        lesson_edits.put_scene(self._workspace, self._teacher.player.index, scene, gesture)
+        self.refresh()
+
+    def _take_caption(self) -> None:
+        if len(text := self.caption.toPlainText()) > MAX_CAPTION:
+            raise Refusal(f"a caption has at most {MAX_CAPTION} characters")
+        self._change(self._typing, caption=text)
+
+    def _take_kind(self) -> None:
+        if (kind := [*CLICKS][self.kind.currentIndex()]) != self._scene.click.kind:
+            self._change(click=lesson_edits.usual_click(kind, self._scene))
+
+    def _take_click(self) -> None:
+        if not self._teacher.player.lesson or not lesson_edits.value_text(old := self._scene.click):
+            return
+        click = lesson_edits.typed_click(old.kind, self.value.text(), self.restart.isChecked())
+        if click != old:
+            self._change(click=click)
+
+    def _retake(self) -> None:
+        view = lesson_edits.lasting_part(capture_view(self._window))
+        self._change(start=lesson_edits.place_of(self._workspace), view=view)
+        self._teacher.go_to(self._teacher.player.index)
+
+    def _move(self, by: int) -> None:
+        scenes, index = list(self._teacher.player.lesson), self._teacher.player.index
+        scenes.insert(index + by, scenes.pop(index))
+        self._workspace.set_lesson("moving a scene", tuple(scenes))
+
+    def _delete(self) -> None:
+        player = self._teacher.player
+        self._workspace.set_lesson("deleting a scene", tuple(s for s in player.lesson if s is not self._scene))
+        if player.lesson:
+            self._teacher.go_to(player.index)
+
+    def _list_numbers(self) -> None:
+        names = dict(NAMES)
+        if selected := self._workspace.selection.number:
+            names = {name_of(selected): "The number selected in the diagram", **names}
+        self._numbers.clear()
+        for name, title in names.items():
+            self._numbers.addAction(title, partial(self._insert, name))
+
+    def _insert(self, name: str) -> None:
+        self.caption.insertPlainText(name)
+        self.caption.setFocus()
+
+    def _assemble(self) -> None:
+        em, buttons = self._window.look.em, self.buttons
+        self._form = QWidget()
+        form, left = QVBoxLayout(self._form), QVBoxLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addLayout(_row(QLabel("Caption"), None, buttons["Insert a number"]))
+        form.addWidget(self.caption, 1)
+        form.addWidget(QLabel("The next click"))
+        form.addLayout(_row(self.kind, self.value, self.restart, None))
+        form.addWidget(self.predict)
+        form.addWidget(self.problem)
+        form.addLayout(_row(buttons["Take what is on screen"], None))
+        left.addWidget(self.scenes, 1)
+        left.addLayout(_row(*(buttons[text] for text in ("Add", "Up", "Down", "Delete"))))
+        halves, column = QHBoxLayout(), QVBoxLayout(self)
+        halves.setSpacing(em)
+        halves.addLayout(left, 4)
+        halves.addWidget(self._form, 5)
+        column.addLayout(halves)
+        column.addLayout(_row(None, buttons["Close"]))
+        self.value.setFixedWidth(7 * em)
+        self.resize(48 * em, 23 * em)
+
+
+def _row(*parts: QWidget | None) -> QHBoxLayout:
+    """None is spare room."""
+    row = QHBoxLayout()
+    for part in parts:
+        if part:
+            row.addWidget(part)
+        else:
+            row.addStretch()
+    return row
+
+
+def _summary(number: int, scene: Scene) -> str:
+    return f"{number}.  {' '.join(scene.caption.split()) or f'Epoch {scene.start.position.epoch:,}'}"
