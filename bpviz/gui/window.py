@@ -105,7 +105,11 @@ class Window(QMainWindow):
         self.menus = Menus(self, command_table(self))
         actions = self.menus.actions
         self.menus.menus["&File"].insertMenu(actions["recover"], RecentMenu(self, self.open_file))
-        self.toolbar = Toolbar(workspace, look, actions, self.menus.menus["&File/Examples"])
+        examples = self.menus.menus["&File/Examples"]
+        examples.insertMenu(
+            examples.insertSeparator(examples.actions()[0]), self.menus.menus["&Teach/Lessons"]
+        )
+        self.toolbar = Toolbar(workspace, look, actions, examples)
         self.phase_bar = PhaseBar(workspace, look, [actions[f"phase {phase}"] for phase in range(1, 6)])
         self.side_panel = SidePanel(workspace, look)
         self.footer = Footer(workspace, look)

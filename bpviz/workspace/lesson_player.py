@@ -25,7 +25,7 @@ class LessonPlayer:
     def __init__(
         self, workspace: Workspace, show: Callable[[ViewSection], object], sweep: Callable[[], bool]
     ) -> None:
-        """`show` takes the window's part of a view. `sweep` starts one if it can; `swept` hears of its end."""
+        """`show` takes the window's part of a view. `sweep` starts one if it can, and `swept` ends it."""
         self._workspace, self._show_view, self._start_sweep = workspace, show, sweep
         self.index = self.clicks = 0  # of the scene, and how many of its clicks are made
         self.is_on_script = False

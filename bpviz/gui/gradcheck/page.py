@@ -4,7 +4,6 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
 from bpviz.explain.markup import plain
 from bpviz.explain.numbers import show
@@ -16,6 +15,7 @@ from bpviz.gui.gradcheck.verdict import Verdict, verdict_of
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice, button
 from bpviz.gui.panels.pane import Page
+from bpviz.gui.panels.parts import Halves, stacked, yielding
 from bpviz.gui.properties import configure
 from bpviz.nn.differences import Method
 from bpviz.nn.gradcheck import Check, index_of
@@ -53,14 +53,11 @@ class GradientCheck(Page):
         self.plot_choice.addItems(PLOTS)
         self.cancel_button = button("Cancel", self._toggle_cancelled, "link")
         self.tool_row.addWidget(self.cancel_button)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
-        for part in (self.options, self.verdict, self.table, self.plot_choice, self.chart):
-            column.addWidget(part)
-        for view, stretch in ((self.table, 4), (self.chart, 5)):
-            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            column.setStretchFactor(view, stretch)
+        numbers = stacked(self.options, self.verdict, yielding(self.table), spacing=3)
+        picture = stacked(self.plot_choice, yielding(self.chart), spacing=3)
+        numbers.setStretchFactor(self.table, 1)
+        picture.setStretchFactor(self.chart, 1)
+        self.setLayout(stacked(Halves(numbers, picture, (6, 5))))
 
     def choices(self) -> dict[str, Any]:
         return {**self.options.choices(), "plot": _PLOT_KEYS[self.plot_choice.currentIndex()]}

@@ -1,5 +1,6 @@
 """The strip under the panes: a scene's caption, and what the next click does."""
 
+import re
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -14,6 +15,8 @@ from bpviz.workspace.lesson_edits import CLICKS
 if TYPE_CHECKING:
     from bpviz.gui.lessons.teacher import Teacher
     from bpviz.gui.window import Window
+
+_OPERATOR = re.compile(" ([=+−]) ")  # a line does not break inside a formula
 
 
 class Caption(QWidget):
@@ -43,7 +46,7 @@ class Caption(QWidget):
             self.text = f"You have left the script. Page Down goes back to scene {player.index + 1}."
         else:
             self.text = "This project has a lesson. Page Down starts it."
-        self.label.setText(as_html(self.text))
+        self.label.setText(as_html(_OPERATOR.sub("\xa0\\1\xa0", self.text)))
         self.label.setMinimumHeight(round(2.8 * look.em))  # two lines, so that the panes hold still
         self.next_button.setFixedWidth(round(6.8 * look.em))
         self.next_button.setEnabled(bool(next_words := self._next_words()))

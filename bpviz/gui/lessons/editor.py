@@ -1,4 +1,4 @@
-"""Orders a lesson's scenes, and edits their captions and clicks. Each change acts at once, and can be undone."""
+"""Orders a lesson's scenes, and edits their captions and clicks. Each change can be undone."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -73,14 +73,20 @@ class Editor(QDialog):
         self._numbers.aboutToShow.connect(self._list_numbers)
         self.buttons["Insert a number"].setMenu(self._numbers)
         set_tip(self.buttons["Add"], "Add what is on screen as a scene, after this one")
-        set_tip(self.buttons["Take what is on screen"], "Replace this scene's run and view. Its caption stays.")
+        set_tip(
+            self.buttons["Take what is on screen"], "Replace this scene's run and view. Its caption stays."
+        )
         self._assemble()
 
     def ask_for_caption(self) -> None:
         self.caption.setFocus()
 
     def refresh(self) -> None:
-        lesson, index, theme = self._teacher.player.lesson, self._teacher.player.index, self._window.look.theme
+        lesson, index, theme = (
+            self._teacher.player.lesson,
+            self._teacher.player.index,
+            self._window.look.theme,
+        )
         if self._shown == (key := (lesson, index, theme)):
             return
         self._shown = key
@@ -155,7 +161,9 @@ class Editor(QDialog):
 
     def _delete(self) -> None:
         player = self._teacher.player
-        self._workspace.set_lesson("deleting a scene", tuple(s for s in player.lesson if s is not self._scene))
+        self._workspace.set_lesson(
+            "deleting a scene", tuple(s for s in player.lesson if s is not self._scene)
+        )
         if player.lesson:
             self._teacher.go_to(player.index)
 

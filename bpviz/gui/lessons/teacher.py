@@ -1,16 +1,18 @@
 """Joins the open project's lesson to the window: the page keys, the panes and the caption."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from bpviz.errors import Refusal
 from bpviz.files.examples import LESSONS, example_title
 from bpviz.files.panes import PARTS, Panes
 from bpviz.files.view import PanesSection, ViewSection
-from bpviz.gui.keeping.view import capture_view
 from bpviz.gui.diagram.captions import Showing
+from bpviz.gui.keeping.view import capture_view
 from bpviz.gui.lessons.caption import Caption
 from bpviz.gui.panels import footer
 from bpviz.gui.sweeps.commands import start_or_cancel
+from bpviz.training.position import Position
 from bpviz.workspace import lesson_edits
 from bpviz.workspace.lesson_player import LessonPlayer
 from bpviz.workspace.notice import Notice
@@ -29,7 +31,9 @@ class Teacher:
         self.editor: Editor | None = None
         self.has_begun = False
         self._origin: object = None
-        self._earlier: tuple[Panes, bool, Showing | None] | None = None  # the user's panes, notation and edges
+        self._earlier: tuple[Panes, bool, Showing | None] | None = (
+            None  # the user's panes, notation and edges
+        )
         self.caption = Caption(window, self)
         window.arrangement.strip.insertWidget(0, self.caption)
         window.workspace.listeners.append(self._follow)
@@ -49,7 +53,7 @@ class Teacher:
         project = self._workspace.project
         if not project.origin.is_example:
             return None
-        pairs = zip(LESSONS, LESSONS[1:], strict=False)
+        pairs = pairwise(LESSONS)
         return next((after for name, after in pairs if example_title(name) == project.title), None)
 
     def forward(self) -> None:
@@ -101,7 +105,8 @@ class Teacher:
         self._origin, self.player, self.has_begun = project.origin, self._new_player(), False
         if project.lesson:
             self._take_the_keys()
-            if project.lesson[0].start.is_same(lesson_edits.place_of(self._workspace)):
+            here, first = lesson_edits.place_of(self._workspace), project.lesson[0].start
+            if first.is_same(here) or (here.position == Position() and first.plan.is_same(here.plan)):
                 self.player.go_to(0)
 
     def refresh(self) -> None:
@@ -142,7 +147,7 @@ class Teacher:
         self._earlier = self._earlier or (window.presenter.layout, window.look.matrix, window.diagram.pick)
         panes, own = view.panes or PanesSection(), window.arrangement.panes.shown
         shown = [part for part in PARTS if part in (own if part == "settings" else panes.shown)]
-        pages = {name: {} for name in (panes.upper, panes.lower)} | view.pages
+        pages = {panes.upper: {}, panes.lower: {}, **view.pages}
         changes = {"panes": panes.model_copy(update={"shown": shown}), "edges": view.edges or "auto"}
         self._workspace.view_to_show = view.model_copy(update={**changes, "pages": pages})
 

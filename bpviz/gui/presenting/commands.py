@@ -51,7 +51,9 @@ def commands(window: "Window") -> list[Command]:
 
 def _lessons(window: "Window") -> list[Command]:
     presenter = window.presenter
-    has_lesson = unless(lambda: window.workspace.project.lesson, "This project has no lesson. Add a scene first.")
+    has_lesson = unless(
+        lambda: window.workspace.project.lesson, "This project has no lesson. Add a scene first."
+    )
     return [
         *(
             Command(name, f"{MENU}/Lessons", example_title(name), partial(window.open_example, name))
@@ -75,7 +77,12 @@ def _lessons(window: "Window") -> list[Command]:
             starts_group=True,
         ),
         Command(
-            "edit lesson", MENU, "Edit the lesson…", lambda: presenter.teacher.edit(), ("Ctrl+Shift+T",), has_lesson
+            "edit lesson",
+            MENU,
+            "Edit the lesson…",
+            lambda: presenter.teacher.edit(),
+            ("Ctrl+Shift+T",),
+            has_lesson,
         ),
     ]
 

@@ -17,10 +17,10 @@ from bpviz.gui.diagram.notes import brief
 from bpviz.gui.grid import extent, input_extents, input_grid
 from bpviz.gui.look import Look
 from bpviz.gui.painting import translucent
+from bpviz.gui.panels.parts import still_plot
 from bpviz.gui.plots.fits import MAX_POINTS
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.plot import Plot, cosmetic, within
-from bpviz.gui.theory.parts import still_plot
 from bpviz.nn.arrays import Array
 from bpviz.nn.backprop import predict
 from bpviz.nn.fit_study import FitStudy

@@ -12,10 +12,10 @@ from bpviz.gui.diagram.notes import brief
 from bpviz.gui.grid import extent
 from bpviz.gui.look import Look
 from bpviz.gui.painting import as_html, translucent
+from bpviz.gui.panels.parts import Halves, Notes, stacked, still_plot
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.plot import cosmetic
 from bpviz.gui.theory.band import Sample
-from bpviz.gui.theory.parts import Halves, Notes, stacked, still_plot
 from bpviz.nn.arrays import Array
 from bpviz.nn.backprop import evaluate
 from bpviz.nn.fit_study import FitStudy

@@ -13,12 +13,12 @@ from bpviz.explain.numbers import show
 from bpviz.gui.look import Look
 from bpviz.gui.painting import painter_on, translucent
 from bpviz.gui.panels.pane import Page
+from bpviz.gui.panels.parts import Halves, Notes, stacked, still_plot, yielding
 from bpviz.gui.plots import curves
 from bpviz.gui.plots.fit_view import FitView
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.marks import Marks
 from bpviz.gui.plots.plot import cosmetic, within
-from bpviz.gui.theory.parts import Halves, Notes, stacked, still_plot, yielding
 from bpviz.gui.theory.slicer import Slicer
 from bpviz.training.position import Position
 from bpviz.workspace.early_stopping import Replay, Wait, wait_at

@@ -12,8 +12,8 @@ from bpviz.errors import Refusal
 from bpviz.explain.numbers import parse_number, show
 from bpviz.gui.look import Look
 from bpviz.gui.panels.pane import Page
+from bpviz.gui.panels.parts import Notes, stacked
 from bpviz.gui.plots.legend import Entry, Legend
-from bpviz.gui.theory.parts import Notes, stacked
 from bpviz.gui.theory.slicer import Slicer
 from bpviz.gui.theory.surface_plot import SurfacePlot
 from bpviz.gui.theory.weight_picker import WeightPicker, weight_name

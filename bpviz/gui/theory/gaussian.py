@@ -11,9 +11,9 @@ from bpviz.explain import likelihood
 from bpviz.explain.numbers import parse_number, show, show_setting
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice, Field, Slider, button, set_tip
+from bpviz.gui.panels.parts import Halves, Notes, chosen, stacked
 from bpviz.gui.theory.band import Band, Sample
 from bpviz.gui.theory.gaussian_chart import GaussianChart
-from bpviz.gui.theory.parts import Halves, Notes, chosen, stacked
 from bpviz.nn.fit_study import FitStudy
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from bpviz.explain.numbers import show
 from bpviz.gui.grid import extent
 from bpviz.gui.look import Look
+from bpviz.gui.panels.parts import still_plot
 from bpviz.gui.plots.legend import Entry, Legend
 from bpviz.gui.plots.plot import Range, cosmetic, within
 from bpviz.gui.theory.band import add_area, outline
-from bpviz.gui.theory.parts import still_plot
 from bpviz.nn.arrays import Array
 from bpviz.nn.fit_study import FitStudy
 from bpviz.nn.gradcheck import edge_at

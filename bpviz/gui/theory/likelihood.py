@@ -7,9 +7,9 @@ from bpviz.explain.markup import plain
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice
 from bpviz.gui.panels.pane import Page
+from bpviz.gui.panels.parts import Notes, stacked, yielding
 from bpviz.gui.theory.categories import Categories
 from bpviz.gui.theory.gaussian import Gaussian
-from bpviz.gui.theory.parts import Notes, stacked, yielding
 from bpviz.gui.theory.slicer import Slicer
 from bpviz.nn.fit_study import FitStudy
 from bpviz.nn.gradcheck import index_of

@@ -9,6 +9,7 @@ from bpviz.explain.markup import plain
 from bpviz.explain.numbers import show
 from bpviz.gui.look import Look
 from bpviz.gui.panels.controls import Choice, Switch
+from bpviz.gui.panels.parts import chosen, stacked
 from bpviz.gui.plots.curve_key import Curve
 from bpviz.gui.plots.curves import error_range, logarithm
 from bpviz.gui.plots.legend import Entry
@@ -16,7 +17,6 @@ from bpviz.gui.plots.over_time import OverTime
 from bpviz.gui.plots.plot import Range
 from bpviz.gui.plots.ranges import decade_range, signed_range
 from bpviz.gui.properties import configure
-from bpviz.gui.theory.parts import chosen, stacked
 from bpviz.nn.arrays import Array
 from bpviz.nn.descent import Rule
 from bpviz.training.quantity import Name

@@ -1,4 +1,4 @@
-"""What these pages are put together from."""
+"""What pages are put together from."""
 
 import math
 from collections.abc import Sequence

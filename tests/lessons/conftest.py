@@ -1,0 +1,1 @@
+from tests.gui.conftest import launch, pytest_itemcollected  # noqa: F401
