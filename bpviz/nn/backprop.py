@@ -73,6 +73,9 @@ class Pass:
         """Each output's part of each sample's error; a column adds up to E_i."""
         return self._output.error_terms(self.last.a, self.last.z, y)
 
+    def total_error(self, y: Array) -> float:
+        return self._output.total_error(self.last.a, self.last.z, y)
+
     def backward(self, x_and_one: Array, y: Array) -> None:
         dot, last = self._dot, self.last
         np.subtract(last.z, y, last.delta)  # δ_k = ŷ_k − y_k

@@ -76,7 +76,7 @@ class Objective:
             self._moved[...] = theta  # each time, since another reading may run during the pause
             with np.errstate(all="ignore"):
                 work.forward(x)
-                total += float(work.error_terms(y).sum())
+                total += work.total_error(y)
             if sides is not None:
                 sides += [np.packbits(layer.a > 0).tobytes() for layer in work.hidden]
             yield

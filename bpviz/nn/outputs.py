@@ -16,6 +16,13 @@ class Output:
     # f′ in δ = (ŷ − y) f′(a); None where the loss matches the output, so that δ = ŷ − y.
     derivative: Callable[[Array, Array, Array], object] | None = None
 
+    def total_error(self, a: Array, prediction: Array, y: Array) -> float:
+        """Σ E_i"""
+        if self.error_terms is not _squared:
+            return float(self.error_terms(a, prediction, y).sum())
+        miss = (prediction - y).ravel()
+        return 0.5 * float(miss.dot(miss))  # the same sum, in a third of the time
+
 
 def _squared(a: Array, prediction: Array, y: Array) -> Array:
     """½ (ŷ − y)²"""

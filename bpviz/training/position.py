@@ -29,9 +29,9 @@ class Position(NamedTuple):
         return Clock(self.epoch, self.update)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # `frozen` would make it four times as slow to build, once an epoch
 class State:
-    """All that training needs to go on from a clock. Nothing writes to its arrays."""
+    """All that training needs to go on from a clock. Nothing writes to it, or to its arrays."""
 
     clock: Clock
     theta: Array

@@ -44,7 +44,7 @@ class _Scorer:
             return np.nan, np.nan
         x, y = self.batch
         self.work.forward(x)
-        error = float(np.add.reduce(self.work.error_terms(y), None)) / rows
+        error = self.work.total_error(y) / rows
         if self._classes is None:
             return error, np.nan
         return error, int(np.count_nonzero(self._data.class_of(self.work.last.z.T) == self._classes)) / rows
@@ -76,6 +76,7 @@ class Trainer:
         self._validation = _Scorer(network, self.theta, data, data.x_validation, data.y_validation)
         self._x, self._y = with_one(data.x), np.ascontiguousarray(data.y)  # by rows, to pick batches from
         self._tools: dict[tuple[Rule, int], tuple[Pass, Descent]] = {}
+        self._latest: tuple[Rule, int, tuple[Pass, Descent]] | None = None
         self._just_scored = False
 
     def load(self, state: State) -> None:
@@ -222,6 +223,8 @@ class Trainer:
         return self._order[3][first:last]
 
     def _tools_for(self, rule: Rule, size: int) -> tuple[Pass, Descent]:
+        if self._latest and self._latest[0] is rule and self._latest[1] == size:  # spares hashing the rule
+            return self._latest[2]
         tools = self._tools.get((rule, size))
         if tools is None:
             if len(self._tools) > 4:  # dragging α makes a new rule every frame
@@ -229,6 +232,7 @@ class Trainer:
             rows = self.rows
             work = self._training.work if size == rows else Pass(self.network, self.theta, size)
             tools = self._tools[rule, size] = (work, Descent(self.network, rule, size, rows))
+        self._latest = (rule, size, tools)
         return tools
 
 

@@ -20,7 +20,7 @@ def objective_parts(run: Run, state: State) -> Array:
     if not clock.update and clock.epoch <= run.history.epochs:
         mean = run.history.scores_at(clock.epoch).training_error
     else:
-        mean = float(evaluate(network, state.theta, data.x).error_terms(data.y.T).sum()) / data.rows
+        mean = evaluate(network, state.theta, data.x).total_error(data.y.T) / data.rows
     error = mean * (data.rows if rule.reduction == "sum" else 1)
     cost = penalty(rule, state.theta[penalised(network, rule)])
     return np.array([error + cost, error, cost])

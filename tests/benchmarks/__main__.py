@@ -7,15 +7,21 @@ import sys
 from argparse import ArgumentParser
 from importlib import import_module
 
-PARTS = ("training", "window", "timeline", "breakpoints", "checking", "sweeps", "export")
-_LINE = "{:<44} {:>9} {:>9} {:<9} {:>6} {:>8}  {}"
+PARTS = (
+    *("training", "scaling", "launch", "window", "timeline"),
+    *("breakpoints", "tables", "checking", "sweeps", "export"),
+)
+ON_REQUEST = ("endurance",)  # over half an hour
+_LINE = "{:<48} {:>9} {:>9} {:<9} {:>6} {:>8}  {}"
 
 
 def main():
     parser = ArgumentParser(prog="python -m tests.benchmarks", description="Measures speed against targets.")
-    parser.add_argument("parts", nargs="*", metavar="part", help=f"{', '.join(PARTS)} (default: all)")
+    parser.add_argument(
+        "parts", nargs="*", metavar="part", help=f"{', '.join(PARTS)} (the default), or {ON_REQUEST[0]}"
+    )
     parts = parser.parse_args().parts or PARTS
-    if unknown := [part for part in parts if part not in PARTS]:
+    if unknown := [part for part in parts if part not in PARTS + ON_REQUEST]:
         parser.error(f"no part is called {unknown[0]}; the parts are {', '.join(PARTS)}")
 
     print(_LINE.format("", "figure", "baseline", "unit", "ratio", "target", "met"))
@@ -29,8 +35,9 @@ def main():
 
 def _line(row):
     baseline, ratio = ("", "") if row.baseline is None else (_number(row.baseline), f"{row.ratio:.2f}")
-    target = f"{'<=' if row.at_most else '>='} {row.target:g}"
-    met = "yes" if row.met else "NO"
+    target = met = ""
+    if row.target is not None:
+        target, met = f"{'<=' if row.at_most else '>='} {row.target:.3g}", "yes" if row.met else "NO"
     return _LINE.format(row.name, _number(row.figure), baseline, row.unit, ratio, target, met)
 
 

@@ -8,7 +8,7 @@ class Row(NamedTuple):
     unit: str
     figure: float
     baseline: float | None
-    target: float
+    target: float | None  # None is only reported
     at_most: bool = False  # for times and sizes, where less is better
 
     @property
@@ -18,4 +18,6 @@ class Row(NamedTuple):
     @property
     def met(self):
         value = self.figure if self.baseline is None else self.ratio
+        if self.target is None:
+            return True
         return value <= self.target if self.at_most else value >= self.target

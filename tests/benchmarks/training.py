@@ -1,7 +1,9 @@
-"""What `bpviz train` runs, against one fit of scikit-learn's MLPRegressor, with one thread each."""
+"""What `bpviz train` runs, against one fit of scikit-learn's MLPRegressor, and PyTorch if it is there."""
 
 import time
 import warnings
+from importlib.util import find_spec
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,24 +23,23 @@ class Case(NamedTuple):
     rows: int
     batch: int
     epochs: int  # a quarter of a second or so of scikit-learn, so that its set-up does not count
-    target: float
-
-    @property
-    def shuffle(self):
-        """bpviz sums a full batch in row order, so scikit-learn is spared that shuffle too."""
-        return self.batch < self.rows
+    target: float | None
+    shuffle: bool = True
 
     @property
     def name(self):
         batches = {1: "online", self.rows: "full batch"}.get(self.batch, f"batches of {self.batch}")
-        return f"{'-'.join(map(str, self.sizes))}, {batches}, {self.rows:,} rows"
+        order = "" if self.shuffle else ", in order"
+        return f"{'-'.join(map(str, self.sizes))}, {batches}, {self.rows:,} rows{order}"
 
 
 CASES = (
-    Case((2, 4, 2, 1), 250, 1, 8, 5),
-    Case((2, 4, 2, 1), 250, 10, 60, 5),
-    Case((2, 8, 1), 250, 250, 2000, 3),
-    Case((64, 32, 1), 1400, 32, 40, 2.5),
+    Case((2, 4, 2, 1), 250, 1, 8, 10),
+    Case((2, 4, 2, 1), 250, 10, 60, 10),
+    Case((2, 8, 1), 250, 250, 1500, 5),
+    # A full batch has no order, so bpviz never shuffles one. Here scikit-learn is spared that too.
+    Case((2, 8, 1), 250, 250, 2000, None, shuffle=False),
+    Case((64, 32, 1), 1400, 32, 40, 3.5),
 )
 
 
@@ -52,6 +53,9 @@ def measure():
             pairs = [(_time_bpviz(case, project), _time_peer(case, x, y)) for _ in range(REPEATS)]
         ours, theirs = (case.epochs / min(seconds) for seconds in zip(*pairs, strict=True))
         yield Row(case.name, "epochs/s", ours, theirs, case.target)
+        if case.shuffle and find_spec("torch"):
+            peer = case.epochs / min(_time_torch(case, x, y) for _ in range(3))
+            yield Row("  the same, against PyTorch", "epochs/s", ours, peer, None)
 
 
 def _project(case, x, y):
@@ -95,3 +99,19 @@ def _time_peer(case, x, y):
         seconds = time.perf_counter() - start
     assert model.n_iter_ == case.epochs
     return seconds
+
+
+def _time_torch(case, x, y):
+    import torch
+
+    torch.set_num_threads(1)
+    layers = [part for pair in pairwise(case.sizes) for part in (torch.nn.Linear(*pair), torch.nn.Tanh())]
+    model = torch.nn.Sequential(*layers[:-1]).double()
+    optimiser, x, y = torch.optim.SGD(model.parameters(), ALPHA), torch.tensor(x), torch.tensor(y[:, None])
+    start = time.perf_counter()
+    for _ in range(case.epochs):
+        for rows in torch.randperm(case.rows).split(case.batch):
+            optimiser.zero_grad()
+            (torch.nn.functional.mse_loss(model(x[rows]), y[rows]) / 2).backward()
+            optimiser.step()
+    return time.perf_counter() - start

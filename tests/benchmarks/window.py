@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from tests.benchmarks.row import Row
 from tests.display import virtual_display
 
-CASES = {"course": "first example", "moons": "two moons", "large": "64-32-10"}
+CASES = {"course": "first example", "moons": "two moons", "digits": "digits, 64-32-10"}
+REDRAWS = {"course": 0.8, "moons": 0.5, "digits": 0.3}
 
 
 @contextmanager
@@ -30,10 +31,17 @@ def measure():
         bare = probe("bare")["redraws"]
         for case, name in CASES.items():
             seen = probe(case)
-            yield Row(f"{name}: redraws, default pace", "1/s", seen["redraws"], bare, 0.5)
-            yield Row(f"{name}: redraws, full speed", "1/s", seen["redraws_at_full_speed"], bare, 0.5)
+            yield Row(f"{name}: redraws, default pace", "1/s", seen["redraws"], bare, min(REDRAWS[case], 0.5))
+            yield Row(
+                f"{name}: redraws, full speed", "1/s", seen["redraws_at_full_speed"], bare, REDRAWS[case]
+            )
             yield Row(
                 f"{name}: training, against train", "epochs/s", seen["speed"], seen["command_speed"], 0.5
             )
+            yield Row(f"{name}: key to picture, 95th percentile", "ms", seen["step"], None, 30, at_most=True)
             yield Row(f"{name}: key to picture, slowest", "ms", seen["slowest_step"], None, 50, at_most=True)
             yield Row(f"{name}: memory, both processes", "MB", seen["memory"], None, 400, at_most=True)
+            yield Row(f"{name}: paused, paints in 4 s", "", seen["paused_paints"], None, 0, at_most=True)
+            yield Row(
+                f"{name}: paused, both processes", "% of core", seen["paused_load"], None, 1, at_most=True
+            )

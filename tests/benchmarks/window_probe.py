@@ -10,33 +10,16 @@ import numpy as np
 import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 from threadpoolctl import threadpool_limits
 
 from bpviz.files.examples import read_example
-from bpviz.files.reading import build_project
 from bpviz.gui.app import prepare
 from bpviz.gui.window import Window
 from bpviz.training.position import Position
 from bpviz.workspace.pace import PACES
 
 SECONDS = 4
-
-
-def large_project():
-    """64-32-10 on 1,400 rows round ten centres."""
-    random = np.random.default_rng(0)
-    labels = np.arange(1400) % 10
-    x, y = (random.normal(size=(10, 64))[labels] / 3 + random.normal(size=(1400, 64))), np.eye(10)[labels]
-    rows = {"x": x[:1100], "y": y[:1100], "x_validation": x[1100:], "y_validation": y[1100:]}
-    return build_project(
-        {
-            "bpviz": 1,
-            "network": {"hidden": [32], "output": "softmax"},
-            "data": {key: values.tolist() for key, values in rows.items()},
-            "training": {"batch": 32, "alpha": 0.002, "shuffle": True},
-        }
-    )
 
 
 class Paints(QObject):
@@ -135,7 +118,8 @@ def bpviz_window(project):
     seen = {"command_speed": command_speed(project)}
     window, paints = open_window(project)
     workspace, step = window.workspace, partial(QTest.keyClick, window, Qt.Key.Key_Right)
-    seen["slowest_step"] = max(time_to_picture(window, paints, step) for _ in range(90))
+    steps = [time_to_picture(window, paints, step) for _ in range(200)]
+    seen["step"], seen["slowest_step"] = np.percentile(steps, 95), max(steps)
 
     workspace.toggle_training()
     seen["redraws"] = paints.per_second()
@@ -146,8 +130,19 @@ def bpviz_window(project):
     assert workspace.training, workspace.notice
     processes = [psutil.Process(), *psutil.Process().children()]
     seen["memory"] = sum(process.memory_info().rss for process in processes) / 1e6
+    workspace.toggle_training()
+    wait(1)
+    watched = [Paints(each, lambda: None) for each in window.findChildren(QWidget)]
+    before = cpu_seconds(processes)
+    wait(SECONDS)
+    seen["paused_load"] = 100 * (cpu_seconds(processes) - before) / SECONDS
+    seen["paused_paints"] = sum(each.count for each in watched)
     window.close()
     return seen
+
+
+def cpu_seconds(processes):
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
 if __name__ == "__main__":
@@ -155,5 +150,5 @@ if __name__ == "__main__":
     app = QApplication([])
     prepare(app)
     case = sys.argv[1]
-    special = {"bare": bare_plot, "timeline": long_run, "large": lambda: bpviz_window(large_project())}
+    special = {"bare": bare_plot, "timeline": long_run}
     print(json.dumps(special[case]() if case in special else bpviz_window(read_example(case))))
