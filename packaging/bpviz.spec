@@ -49,7 +49,7 @@ def is_wanted(entry):
 found = Analysis(
     [str(ROOT / "bpviz" / "__main__.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "bpviz" / "resources"), "bpviz/resources")],
+    datas=[(str(ROOT / "bpviz" / "resources"), "bpviz/resources"), (str(ROOT / "docs"), "bpviz/manual")],
     hiddenimports=collect_submodules("bpviz") + FOR_STUDENTS,
     excludes=UNUSED,
 )

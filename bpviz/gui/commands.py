@@ -11,6 +11,7 @@ from bpviz.gui.copying import copy_step
 from bpviz.gui.diagram.canvas import PICKS
 from bpviz.gui.exercise import ask_for_exercise
 from bpviz.gui.export import copy_commands, export_commands
+from bpviz.gui.help import ABOUT, KEYS, Help
 from bpviz.gui.keeping import commands as keeping
 from bpviz.gui.look import DIGITS, ZOOMS
 from bpviz.gui.pasting import paste_matrix
@@ -251,15 +252,22 @@ def _view(window: "Window") -> list[Command]:
             "&View",
             "High contrast",
             lambda: look.set_contrast(not look.contrast),
-            ("Ctrl+H",),
+            ("Ctrl+H", "Ctrl+Shift+H"),  # macOS takes the first, as it may Ctrl+M
             checked=lambda: look.contrast,
+        ),
+        Command(
+            "animation",
+            "&View",
+            "Animation",
+            lambda: look.set_animated(not look.animated),
+            checked=lambda: look.animated,
         ),
         Command(
             "matrix",
             "&View",
             "Matrix notation",
             lambda: look.set_matrix(not look.matrix),
-            ("Ctrl+M",),
+            ("Ctrl+M", "Ctrl+Shift+M"),
             checked=lambda: look.matrix,
         ),
         *options(
@@ -298,6 +306,7 @@ def _view(window: "Window") -> list[Command]:
 
 def _help(window: "Window") -> list[Command]:
     return [
-        Command("help", "&Help", "Keys and symbols", partial(dialogs.show_help, window), ("F1",)),
-        Command("about", "&Help", "About bpviz", partial(dialogs.show_about, window)),
+        Command("help", "&Help", "Keys and symbols", lambda: Help(window, KEYS).show(), ("F1",)),
+        Command("manual", "&Help", "Manual", lambda: Help(window, "window").show()),
+        Command("about", "&Help", "About bpviz", lambda: Help(window, ABOUT).show()),
     ]

@@ -58,6 +58,7 @@ class Look(QObject):
         self.zoom = self._stored("zoom", ZOOMS, 0)
         self.digits = self._chosen_digits = self._stored("digits", DIGITS, 3)
         self.matrix = bool(self._stored("matrix", range(2), 0))
+        self.animated = bool(self._stored("animated", range(2), 1))
         self.presenting = False
         self.contrast = bool(self._stored("contrast", range(2), 0))
         self._growth = 1.0
@@ -91,6 +92,11 @@ class Look(QObject):
     def set_matrix(self, matrix: bool) -> None:
         self.matrix = matrix
         self._store.setValue("matrix", int(matrix))
+        self.changed.emit()
+
+    def set_animated(self, animated: bool) -> None:
+        self.animated = animated
+        self._store.setValue("animated", int(animated))
         self.changed.emit()
 
     def set_dark(self, dark: bool) -> None:

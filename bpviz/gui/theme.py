@@ -59,10 +59,10 @@ LIGHT = Theme(
     ink="#17202b",
     accent="#7f22d6",
     positive="#0a68b8",
-    negative="#bd5300",
+    negative="#b04c00",
     validation="#067a57",
     problem="#b42318",
-    classes=("#bd5300", "#0a68b8", "#067a57", "#8a6d00", "#b0307a", "#525d6e"),
+    classes=("#b04c00", "#0a68b8", "#067a57", "#8a6d00", "#b0307a", "#525d6e"),
 )
 DARK = Theme(
     page="#11151b",
@@ -166,6 +166,10 @@ def style_sheet(t: Theme, em: int, presenting: bool = False) -> str:
     QToolTip {{ padding: {pad}px; }}
     QComboBox QAbstractItemView {{
         selection-background-color: {t.well}; selection-color: {t.ink}; outline: 0;
+    }}
+    QListWidget, QTextBrowser, QPlainTextEdit {{
+        background: {t.card}; border: 1px solid {t.faint};
+        selection-background-color: {t.accent}; selection-color: {t.card};
     }}
     QComboBox QAbstractItemView::item {{ padding: {pad}px; }}
     #card {{ background: {t.card}; border: 1px solid {t.border}; border-radius: {radius + 2}px; }}

@@ -56,6 +56,8 @@ def test_the_wheel_carries_the_package_with_its_resources_and_nothing_else(tmp_p
         names = set(wheel.namelist())
     files = (path for path in (ROOT / "bpviz").rglob("[!.]*") if path.is_file())
     source = {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
+    docs = (path.relative_to(ROOT / "docs") for path in (ROOT / "docs").rglob("*.*"))
+    source |= {f"bpviz/manual/{path.as_posix()}" for path in docs}
     assert {name for name in names if ".dist-info/" not in name} == source
     assert {"bpviz/py.typed", "bpviz/resources/data/iris.csv"} <= names
     assert any(name.endswith(".dist-info/licenses/LICENSE") for name in names)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from bpviz.explain.curve import Curve
@@ -20,7 +20,9 @@ class CurveView(QWidget):
 
     def __init__(self, look: Look) -> None:
         super().__init__()
-        configure(self, accessibleName="Activation curve", mouseTracking=True)
+        configure(
+            self, accessibleName="Activation curve", mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus
+        )
         self._look = look
         self.curve: Curve | None = None
         self._nudge: float | None = None
@@ -46,6 +48,9 @@ class CurveView(QWidget):
         remarks = curve.remark.replace(": ", ":\n").splitlines()
         heading = QRectF(6, 0, self.width() - 6, line)
         with painter_on(self) as painter:
+            if self.hasFocus():
+                painter.setPen(pen(theme.accent, 1.5))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 4, 4)
             draw_text(painter, heading, curve.title, font, theme.muted, LEFT)
             if curve.slope is not None:
                 slope = f"slope {show(curve.slope, min(look.digits, 5))}"
@@ -108,8 +113,17 @@ class CurveView(QWidget):
             return
         self.pointed.emit("Drag the point to nudge the unit, and see what that does to the error.")
         if self._grabbed is not None:
-            a, by = self._points[0][0], (event.position().x() - self._grabbed) / self._pixels_per_unit()
-            self.nudged.emit(round(min(max(by, -self._reach - a), self._reach - a), 2) + 0.0)
+            self._nudge_by((event.position().x() - self._grabbed) / self._pixels_per_unit())
+
+    def _nudge_by(self, by: float) -> None:
+        a = self._points[0][0]
+        self.nudged.emit(round(min(max(by, -self._reach - a), self._reach - a), 2) + 0.0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Up and down, so that the other arrows go on stepping."""
+        by = {Qt.Key.Key_Up: 0.05, Qt.Key.Key_Down: -0.05}.get(Qt.Key(event.key()))
+        if by and len(self._points) == 1:
+            self._nudge_by((self._nudge or 0.0) + by)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grabbed = None

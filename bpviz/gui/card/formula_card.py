@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea
 
 from bpviz.explain.curve import curve_for
@@ -128,6 +128,7 @@ class FormulaCard(QFrame):
             width,
             (_MAX_LINES * 2 * em if self._unfolded else height) - start,
             3 if self.guest or self.nudged_by is not None else essential,
+            max(moment.network.sizes),
         )
 
         self.sheet.resize(width, max(height, math.floor(start + page.height)))
@@ -135,6 +136,8 @@ class FormulaCard(QFrame):
         self._elided = page.elided and not self._unfolded
         self.lines = [plain(row) for row in page.rows]
         self.setAccessibleDescription("\n".join([sentence, *self.lines]))
+        if QAccessible.isActive() and not workspace.is_busy:
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.accessibleDescription()))
 
     @staticmethod
     def _in_focus(moment: Moment, selected: Quantity | None) -> Moment | None:

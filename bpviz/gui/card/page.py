@@ -67,7 +67,9 @@ class Page:
         return max(line.ascent, 0.96 * self.size) + max(line.descent, 0.4 * self.size)
 
 
-def fit_page(explain: Callable[[int], Formula], em: int, width: float, height: float, lines: int) -> Page:
+def fit_page(
+    explain: Callable[[int], Formula], em: int, width: float, height: float, lines: int, widest: int
+) -> Page:
     """Large if all fits. Else sums shorten until the first lines do; `lines` stay even if it scrolls."""
 
     def set_page(size: int, rules: list[Row], worked: Iterable[Row]) -> Page:
@@ -76,7 +78,8 @@ def fit_page(explain: Callable[[int], Formula], em: int, width: float, height: f
         page.worked = page.add(worked, height, lines)
         return page
 
-    for max_terms in _TERM_LIMITS:
+    # The sums of a wide layer are elided anyway, and each try takes milliseconds.
+    for max_terms in _TERM_LIMITS[2 * (widest > 2 * _TERM_LIMITS[0]) :]:
         formula = explain(max_terms)
         page = set_page(round(1.4 * em), formula.rules, formula.lines)
         if page.height <= height and (not page.elided or page.worked >= _ESSENTIAL_LINES):

@@ -1,4 +1,4 @@
-"""The diagram's picture: its arrangement, zoom and pan, and painting. The mouse is in view.py."""
+"""The diagram's picture: its arrangement, zoom and pan, and painting. Mouse and keys are in view.py."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from bpviz.gui.diagram.guest import Guest
 from bpviz.gui.diagram.labels import Label, Labeller
 from bpviz.gui.diagram.layout import Edge, Layout
 from bpviz.gui.diagram.miniatures import Miniatures
-from bpviz.gui.diagram.places import Place, Unit, place_of
+from bpviz.gui.diagram.places import Place, Unit, number_at, place_of
 from bpviz.gui.diagram.units import UnitPainter, Writing, metrics_for
 from bpviz.gui.look import Look, figure_font
 from bpviz.gui.painting import painter_on, pen
@@ -40,6 +40,7 @@ class Canvas(QWidget):
         self.labels: list[Label] = []
         self.written: list[Writing] = []
         self.highlighted: Place | None = None
+        self.reached: Place | None = None  # by the keyboard
         self.captions = self._captions()
         self._cause: Quantity | None = None
         self._miniatures: Miniatures | None = None
@@ -87,7 +88,7 @@ class Canvas(QWidget):
     def refresh(self) -> None:
         old, new, cause = self.captions, self._captions(), self._workspace.selection.cause
         if new.moment.network != old.moment.network:
-            self.highlighted = None
+            self.highlighted, self.reached = None, self.reached and Unit(0, 0)
         if new.moment.network.sizes != old.moment.network.sizes:
             self.zoom, self.offset = 1.0, QPointF()
         if new != old or cause != self._cause:
@@ -101,7 +102,7 @@ class Canvas(QWidget):
             self.picker.forbid(index, new.why_not(pick))
         if new.moment.done != old.moment.done or new.moment.live:
             self._pulse.stop()
-            if self.captions.active_edges and not new.selected:
+            if self.captions.active_edges and not new.selected and self._look.animated:
                 self._pulse.start()
             self._follow_step()
         elif self.guest and new.selected != old.selected:
@@ -160,10 +161,15 @@ class Canvas(QWidget):
 
     def _follow_step(self) -> None:
         if len(self.captions.active_units) == 1:
-            ((column, unit),) = self.captions.active_units
-            body = self.layout_now.columns[column].body(unit)
-            if not self.visible.contains(body):
-                self._pan_to(body.center() - QRectF(self.rect()).center())
+            self._bring_into_sight(*self.captions.active_units)
+
+    def _bring_into_sight(self, place: Place) -> QPointF:
+        """For an edge, the unit at its head. Gives where in the pane that then is."""
+        column = place.layer + 1 if isinstance(place, Edge) else place.column
+        body = self.layout_now.columns[column].body(place.unit)
+        if not self.visible.contains(body):
+            self._pan_to(body.center() - QRectF(self.rect()).center())
+        return body.center() - self.offset
 
     def _pan_to(self, offset: QPointF) -> None:
         self._wanted_pan = None
@@ -234,6 +240,10 @@ class Canvas(QWidget):
                 painter.setPen(pen(colour, 0.17 * self._look.em))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2)
+        if self.reached and (box := self.box_of(number_at(self.reached))):
+            painter.setPen(pen(theme.ink, 0.14 * self._look.em, Qt.PenStyle.DotLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(box.adjusted(-5, -5, 5, 5))
         if self.guest:
             self.guest.paint(painter)
 

@@ -1,21 +1,25 @@
-"""The diagram with its mouse: pointing, selecting, dragging, zooming and panning."""
+"""The diagram with its mouse and keys: pointing, selecting, dragging, zooming and panning."""
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
-from bpviz.gui.diagram import readout
+from bpviz.gui.diagram import readout, walk
 from bpviz.gui.diagram.canvas import Canvas
 from bpviz.gui.diagram.edges import MAX_DRAWN
 from bpviz.gui.diagram.editing import EDITABLE, Editor
 from bpviz.gui.diagram.layout import Edge
 from bpviz.gui.diagram.places import Place, Unit, number_at, place_of
 from bpviz.gui.look import Look
-from bpviz.gui.panels.controls import wheel_notches
+from bpviz.gui.panels.controls import is_claimed, wheel_notches
 from bpviz.gui.properties import configure
-from bpviz.training.quantity import Quantity
+from bpviz.training.quantity import Name, Quantity
 from bpviz.workspace.workspace import Workspace
 
 _DRAG_PIXELS = 4
+_KEY = Qt.Key
+_MOVES = {_KEY.Key_Left: (-1, 0), _KEY.Key_Right: (1, 0), _KEY.Key_Up: (0, -1), _KEY.Key_Down: (0, 1)}
+_ZOOMS = {_KEY.Key_Plus: 1.25, _KEY.Key_Equal: 1.25, _KEY.Key_Minus: 0.8}
+_KEYS_HINT = "     Enter explains, F2 changes"
 
 
 class Diagram(Canvas):
@@ -24,7 +28,7 @@ class Diagram(Canvas):
 
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
-        configure(self, mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus, accessibleName="Network")
+        configure(self, mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Network")
         self.editor = Editor(self, workspace, look)
         self._pointer: QPointF | None = None
         self._pressed: tuple[QPointF, QPointF, Quantity | None, bool] | None = None
@@ -37,7 +41,7 @@ class Diagram(Canvas):
         if self.captions.moment.network != network:
             self._pressed = None
             self.editor.forget()
-        if self._pointer is not None:
+        if self._pointer is not None or self.reached:
             self._point()
 
     def _under(self, position: QPointF) -> tuple[Place | None, Quantity | None, bool]:
@@ -62,6 +66,8 @@ class Diagram(Canvas):
         if self._pressed and self._dragging:
             quantity, editable = self._pressed[2:]
             place = place_of(quantity) if quantity and editable else None
+        elif self.reached:
+            place, quantity, editable = self.reached, None, False
         else:
             place, quantity, editable = (
                 (None, None, False) if self._pointer is None else self._under(self._pointer)
@@ -79,6 +85,9 @@ class Diagram(Canvas):
                 text = f"The {MAX_DRAWN:,} strongest edges in sight are drawn. The wheel zooms."
             elif not self._labeller.labels_all:
                 text = "Point at a unit or an edge for its values. The wheel zooms."
+        if self.reached:
+            self.setAccessibleDescription(text)
+            text += _KEYS_HINT
         shape = Qt.CursorShape
         self.setCursor(
             shape.SizeVerCursor if editable else shape.PointingHandCursor if quantity else shape.ArrowCursor
@@ -103,6 +112,7 @@ class Diagram(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
+        self._reach(None)
         if self._pressed:
             start, offset, quantity, editable = self._pressed
             moved = event.position() - start
@@ -133,8 +143,52 @@ class Diagram(Canvas):
             self.reset_view()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not self.guest and (place := self._under(QPointF(event.pos()))[0]):
-            self.editor.open_menu(place, event.pos())
+        at = self._bring_into_sight(self.reached) if self.reached else QPointF(event.pos())
+        if not self.guest and (place := self.reached or self._under(at)[0]):
+            self.editor.open_menu(place, at.toPoint())
+
+    def _reach(self, place: Place | None) -> None:
+        if place != self.reached:
+            self.reached = place
+            if place:
+                self._bring_into_sight(place)
+            self._invalidate()
+            self._point()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """After a click the arrows go on stepping; only Tab gives them to the diagram."""
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._reach(Unit(0, 0))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._reach(None)
+
+    def event(self, event: QEvent) -> bool:
+        if is_claimed(event, (*_MOVES, _KEY.Key_Escape)) and self.reached:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, place, network = _KEY(event.key()), self.reached, self.captions.moment.network
+        if not place:
+            event.ignore()
+        elif key in _MOVES:
+            self._reach(walk.moved(network, place, *_MOVES[key]))
+        elif key in _ZOOMS:
+            self._zoom_about(self._bring_into_sight(place), _ZOOMS[key])
+        elif key in (_KEY.Key_Return, _KEY.Key_Enter):
+            number = walk.next_number(network, place, self.captions.selected)
+            (self.guest.click if self.guest else self._workspace.select)(number)
+        elif key == _KEY.Key_F2 and not self.guest:
+            number = number_at(place)
+            if isinstance(place, Unit) and place.column == network.depth:
+                number = number._replace(name=Name.Y)
+            if number.name in EDITABLE:
+                self.editor.type_into(number, self._bring_into_sight(place).toPoint())
+        elif key == _KEY.Key_Escape:
+            self.window().setFocus()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None

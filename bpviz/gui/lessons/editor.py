@@ -90,9 +90,6 @@ class Editor(QDialog):
         if self._shown == (key := (lesson, index, theme)):
             return
         self._shown = key
-        self.setStyleSheet(
-            f"QListWidget, QPlainTextEdit {{ background: {theme.card}; border: 1px solid {theme.faint}; }}"
-        )
         self.problem.setStyleSheet(f"color: {theme.problem}")
         self.problem.clear()
         with QSignalBlocker(self.scenes):

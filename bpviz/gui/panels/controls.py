@@ -51,6 +51,13 @@ def paint_chevron(widget: QWidget, look: Look) -> None:
         painter.drawPolyline(QPolygonF(points))
 
 
+def is_claimed(event: QEvent, keys: Sequence[Qt.Key]) -> bool:
+    """Whether Qt is asking if the widget with the focus wants one of these keys more than a menu does."""
+    return (
+        isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in keys
+    )
+
+
 def wheel_notches(event: QWheelEvent) -> int:
     """The wheel edits only with Alt held, which on some systems also turns it sideways."""
     turn = event.angleDelta().y() or event.angleDelta().x()
@@ -168,11 +175,7 @@ class Field(QLineEdit):
             self.setCursorPosition(0)
 
     def event(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and event.key() == Qt.Key.Key_Escape
-        ):
+        if is_claimed(event, (Qt.Key.Key_Escape,)):
             event.accept()
             return True
         return super().event(event)
