@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from bpviz.files.examples import EXAMPLES, example_title
 from bpviz.gui import arrangement, checking, dialogs
+from bpviz.gui.breakpoints.dialog import BreakpointDialog
 from bpviz.gui.command import Command, options, unless
 from bpviz.gui.copying import copy_step
 from bpviz.gui.diagram.canvas import PICKS
@@ -144,6 +145,13 @@ def _run(window: "Window") -> list[Command]:
         Command("smaller", "&Run/Step by", "Smaller steps", partial(regrain, -1), ("[",), starts_group=True),
         Command("larger", "&Run/Step by", "Larger steps", partial(regrain, 1), ("]",)),
         *_timeline(window),
+        Command(
+            "add breakpoint",
+            "&Run",
+            "Add a breakpoint…",
+            lambda: BreakpointDialog(window, workspace, window.look).open(),
+            ("F9", "Ctrl+B"),
+        ),
         Command("train", "&Run", "Train or pause", workspace.toggle_training, ("Space",), starts_group=True),
         *options(
             "&Run/Pace", {pace.label: pace for pace in PACES}, workspace.set_pace, lambda: workspace.pace

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor, QTextTable
+from PySide6.QtGui import QDesktopServices, QTextBlock, QTextCursor, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser
 
 from bpviz import __version__
@@ -93,6 +93,11 @@ class Help(QDialog):
     def _show(self, row: int) -> None:
         """Without pictures: the window itself is beside it."""
         self.text.setMarkdown(re.sub(r"(?m)^!\[.*$", "", [*self.pages.values()][row]))
+        for heading in self._headings():
+            spacing = heading.blockFormat()
+            spacing.setTopMargin(self._look.em)
+            spacing.setBottomMargin(0.4 * self._look.em)
+            QTextCursor(heading).setBlockFormat(spacing)
         for frame in self.text.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 style = frame.format()
@@ -106,13 +111,15 @@ class Help(QDialog):
             QDesktopServices.openUrl(link)
         elif (name := Path(link.path()).stem) in self.pages:
             self.contents.setCurrentRow([*self.pages].index(name))
-        block = self.text.document().begin()
-        while block.isValid() and link.hasFragment():
-            if block.blockFormat().headingLevel() and anchor(block.text()) == link.fragment():
+        for heading in self._headings():
+            if anchor(heading.text()) == link.fragment():
                 self.text.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes to the top
-                self.text.setTextCursor(QTextCursor(block))
-                return
-            block = block.next()
+                self.text.setTextCursor(QTextCursor(heading))
+
+    def _headings(self) -> list[QTextBlock]:
+        document = self.text.document()
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        return [block for block in blocks if block.blockFormat().headingLevel()]
 
 
 def anchor(heading: str) -> str:

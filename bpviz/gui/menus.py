@@ -57,7 +57,11 @@ class Menus(QObject):
 
     def key_table(self) -> list[tuple[str, str]]:
         keyed = (command for command in self.commands if command.keys)
-        return [(key_names(command), self.actions[command.name].text()) for command in keyed]
+        return [(key_names(command), self._full_text(command)) for command in keyed]
+
+    def _full_text(self, command: Command) -> str:
+        submenu = command.menu.partition("/")[2]
+        return f"{submenu}{': ' * bool(submenu)}{self.actions[command.name].text()}"
 
     def guard_keys(self, root: QWidget) -> None:
         """Lets each control under `root` keep the keys that it needs while it has focus."""

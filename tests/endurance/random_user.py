@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QMenuBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from bpviz.files.examples import EXAMPLES
 
@@ -157,7 +158,11 @@ class RandomUser:
             ways = {"click": ways["click"]}
         way = pick.choice(list(ways))
         self._doing = f"{way} on {_name(widget)}"
-        ways[way]()
+        try:
+            ways[way]()
+        except RuntimeError:
+            if isValid(widget) and widget.isVisible():  # else its dialog has closed under the pointer
+                raise
 
     def _use_popup(self, popup):
         if isinstance(popup, QMenu):

@@ -20,7 +20,7 @@ from bpviz.gui.properties import configure
 from bpviz.workspace import experiments
 from bpviz.workspace.workspace import Workspace
 
-_ERRORS = {"both errors": (0, 1), "training": (0,), "validation": (1,)}
+_ERRORS = {"both": (0, 1), "training": (0,), "validation": (1,)}
 _AXES = ("by epoch", "by update")
 _ADVICE = "Pin a run, change a setting and train again. The runs then show here together."
 

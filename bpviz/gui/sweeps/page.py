@@ -137,7 +137,7 @@ class SweepPage(Page):
     def _key(self, swept: Swept) -> list[list[Entry]]:
         theme, measure = self._look.theme, MEASURES[swept.setup.network.loss].removesuffix(" per sample")
         if isinstance(self.chart.drawing, HeatMap):
-            lines = [[Entry(f"median validation {measure} per sample", theme.muted)]]
+            lines = [[Entry(f"validation {measure}: stronger is lower", theme.muted)]]
             if failed := sum(run.diverged for run in swept.sweep.outcomes.values()):
                 lines += [[Entry(f"{failed:,} diverged: × most of a cell, ◥ some", theme.problem)]]
         else:
