@@ -69,7 +69,10 @@ class RandomUser:
     def _use_window(self):
         window, pick = self.user.window, self._pick
         if not window.isActiveWindow():
-            self.user.come_back()
+            window.activateWindow()
+            self.user.wait_until(lambda: window.isActiveWindow() or self.user.dialogs())
+            if self.user.dialogs():  # a table's preview comes a little after the question for its file
+                return
         moves = {
             lambda: self._press(window, pick.choice(_MOVING)): 18,
             lambda: self._press(window, pick.choice(_INSIDE)): 10,

@@ -171,3 +171,16 @@ def test_a_name_wins_over_a_position(read):
     text = "a,b,1\n1.5,2.5,3.5\n4.5,5.5,6.5\n7.5,8.5,9.5\n"
     assert read(text, target=["1"]).having("target") == [2]
     assert read(text, target=["2"]).having("target") == [1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "categories"),
+    [
+        ("Yes yes YES Yes no No no", ["Yes", "no"]),
+        ("AA Aa aa Aa", ["AA", "Aa", "aa"]),
+        ("AABBCC AaBbCc aabbcc", ["AABBCC", "AaBbCc", "aabbcc"]),
+    ],
+)
+def test_letter_case_joins_words_and_parts_codes(read, typed, categories):
+    rows = "".join(f"{word},{row}.5\n" for row, word in enumerate(typed.split()))
+    assert list(read(f"kind,y\n{rows}").table.columns[0].words) == categories

@@ -14,7 +14,7 @@ def drop(user, path):
     content, at = QMimeData(), QPointF(600, 300)
     content.setUrls([QUrl.fromLocalFile(path)])
     rest = (Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    for event in (QDragEnterEvent(at.toPoint(), *rest), QDropEvent(at, *rest)):
+    for event in (QDragEnterEvent(at, *rest), QDropEvent(at, *rest)):
         QApplication.sendEvent(user.window.windowHandle(), event)
     user.settle()
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -78,14 +79,29 @@ def _of_words(name: str, cells: list[str], distinct: set[str]) -> Column:
     aside = f"it is text with {len(distinct):,} different values"
     if len(distinct) > MAX_UNITS or max(map(len, distinct)) > MAX_NAME:
         return Column(name, "text", np.full(len(cells), np.nan), aside=aside)
-    words = tuple(sorted(set(map(tidy, distinct))))
+    spelling = _spellings(cells, distinct)
+    words = tuple(sorted(set(spelling.values())))
     place_of = {word: float(place) for place, word in enumerate(words)}
-    places = {cell: place_of[tidy(cell)] for cell in distinct}
+    places = {cell: place_of[spelling[cell]] for cell in distinct}
     values = np.array([places.get(cell, math.nan) for cell in cells])
     if len(words) > MAX_CATEGORIES:
         return Column(name, "text", values, words, aside)
     counts_rows = len(words) == len(cells) and _ROW_NUMBER.fullmatch(name)
     return Column(name, "category", values, words, "it names the rows" if counts_rows else "")
+
+
+def _spellings(cells: list[str], distinct: set[str]) -> dict[str, str]:
+    """Yes, YES and yes become the commonest of them. In codes such as Aa or AaBb, case has a meaning."""
+    groups: dict[str, list[str]] = {}
+    for cell, _ in Counter(cell for cell in cells if cell in distinct).most_common():
+        groups.setdefault(tidy(cell).casefold(), []).append(cell)
+    spelling = {}
+    for word, group in groups.items():
+        forms = [tidy(cell) for cell in group]
+        is_plain = all(form in (form.lower(), form.upper(), form.title(), form.capitalize()) for form in forms)
+        is_one = is_plain and (len(set(word)) > 2 or word == "no")
+        spelling |= {cell: forms[0] if is_one else form for cell, form in zip(group, forms, strict=True)}
+    return spelling
 
 
 def is_blank(text: str | Array) -> bool:
