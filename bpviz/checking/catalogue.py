@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bpviz.nn.activations import ACTIVATIONS
 from bpviz.nn.network import Network
 from bpviz.nn.outputs import OUTPUTS
 
@@ -75,7 +76,7 @@ MISTAKES = {
         "{f}′ is taken at {z} instead of {a}",
         "The activation is applied twice. Give {f}′ the sum {a}, or write the slope in terms of {z} alone.",
         "tanh or sigmoid hidden units",
-        lambda network: network.hidden and network.activation in ("tanh", "sigmoid"),
+        lambda network: network.hidden and ACTIVATIONS[network.activation].squashes,
     ),
     RAW_ERROR: Mistake(
         "The bare miss is sent back",

@@ -106,7 +106,7 @@ def _tolerance(case: Case) -> Numbers:
             of_z.append(z * (2 * of_a.max() * (1 - z) + _FLOAT32))
         else:
             of_z.append(ACTIVATIONS[function].slope(a) * of_a + _FLOAT32 * abs(z))
-        if function in ("tanh", "sigmoid"):
+        if function != "softmax" and ACTIVATIONS[function].squashes:
             of_slope.append(2 * of_z[-1])
         else:  # at a kink, either side's slope will do
             of_slope.append((abs(a) <= _MARGIN * of_a) * (function != "linear") / _MARGIN * 1.01)

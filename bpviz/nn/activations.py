@@ -17,7 +17,8 @@ class Activation:
     derivative_formula: str
     function: Callable[[Array, Array], object]  # (a, out): z = f(a)
     derivative: Callable[[Array, Array, Array], object]  # (a, z, out): f′(a)
-    rectifier: bool = False
+    rectifier: bool = False  # it has a kink at 0
+    squashes: bool = False  # it is steepest at 0, and flattens out within ±1
 
     def value(self, a: Array) -> Array:
         z = np.empty_like(a)
@@ -82,8 +83,10 @@ def softmax(a: Array, out: Array) -> None:
 
 
 ACTIVATIONS = {
-    "tanh": Activation("tanh", "tanh(a)", "1 - z**2", np.tanh, _tanh_derivative),
-    "sigmoid": Activation("sigmoid", "1/(1 + exp(-a))", "z*(1 - z)", _sigmoid, _sigmoid_derivative),
+    "tanh": Activation("tanh", "tanh(a)", "1 - z**2", np.tanh, _tanh_derivative, squashes=True),
+    "sigmoid": Activation(
+        "sigmoid", "1/(1 + exp(-a))", "z*(1 - z)", _sigmoid, _sigmoid_derivative, squashes=True
+    ),
     "relu": Activation("ReLU", "max(0, a)", "1 if a > 0 else 0", _relu, _relu_derivative, rectifier=True),
     "leaky_relu": Activation(
         "leaky ReLU",

@@ -115,7 +115,7 @@ def saturation_limit(network: Network, layer: int) -> float | None:
     """The slope under which a unit of this layer is saturated, if it can be."""
     name = network.function_of(layer)
     cancelled = layer == network.depth - 1 and OUTPUTS[name, network.loss].derivative is None
-    if cancelled or name not in ("tanh", "sigmoid"):
+    if cancelled or not ACTIVATIONS[name].squashes:
         return None
     return SATURATED * float(ACTIVATIONS[name].slope(np.zeros(1))[0])
 

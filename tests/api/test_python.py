@@ -17,6 +17,10 @@ def test_the_manuals_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, tried = doctest.testfile(str(MANUAL), module_relative=False, encoding="utf-8")
     assert tried > 10 and not failed
+    assert doctest.testfile(str(MANUAL.with_name("grading.md")), module_relative=False, encoding="utf-8") == (
+        0,
+        3,
+    )
 
 
 def test_every_exported_name_is_there_and_loads_no_qt():

@@ -98,7 +98,9 @@ def _spellings(cells: list[str], distinct: set[str]) -> dict[str, str]:
     spelling = {}
     for word, group in groups.items():
         forms = [tidy(cell) for cell in group]
-        is_plain = all(form in (form.lower(), form.upper(), form.title(), form.capitalize()) for form in forms)
+        is_plain = all(
+            form in (form.lower(), form.upper(), form.title(), form.capitalize()) for form in forms
+        )
         is_one = is_plain and (len(set(word)) > 2 or word == "no")
         spelling |= {cell: forms[0] if is_one else form for cell, form in zip(group, forms, strict=True)}
     return spelling
