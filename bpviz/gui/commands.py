@@ -23,7 +23,7 @@ from bpviz.training.position import Position
 from bpviz.training.steps import PHASES, Grain
 from bpviz.workspace import edits
 from bpviz.workspace.pace import PACES
-from bpviz.workspace.timeline import landmarks
+from bpviz.workspace.timeline import end_of, neighbour_of
 from bpviz.workspace.undo import Entry
 
 if TYPE_CHECKING:
@@ -178,13 +178,7 @@ def _timeline(window: "Window") -> list[Command]:
     workspace, card = window.workspace, window.card
 
     def go_to_mark(later: bool) -> None:
-        now, run = workspace.goal or workspace.position, workspace.run
-        stops = [Position(), *landmarks(run), Position(*run.history.frontier)]
-        workspace.go(
-            min((at for at in stops if at > now), default=now)
-            if later
-            else max((at for at in stops if at < now), default=now)
-        )
+        workspace.go(neighbour_of(workspace.run, workspace.goal or workspace.position, later))
 
     def is_aside() -> bool:
         return bool(card.nudged_by is not None or workspace.selection.number or workspace.selection.probe)
@@ -208,13 +202,7 @@ def _timeline(window: "Window") -> list[Command]:
     menu = "&Run/Timeline"
     return [
         Command("start", menu, "Start of the run", lambda: workspace.go(Position()), ("Home",)),
-        Command(
-            "end",
-            menu,
-            "End of the run",
-            lambda: workspace.go(Position(*workspace.run.history.frontier)),
-            ("End",),
-        ),
+        Command("end", menu, "End of the run", lambda: workspace.go(end_of(workspace.run)), ("End",)),
         Command("previous mark", menu, "Previous mark", partial(go_to_mark, False), ("Shift+Left",)),
         Command("next mark", menu, "Next mark", partial(go_to_mark, True), ("Shift+Right",)),
         Command(

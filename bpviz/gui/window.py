@@ -161,6 +161,7 @@ class Window(QMainWindow):
         if project.digits != self._suggested_digits:
             self._suggested_digits = project.digits
             self.look.suggest_digits(project.digits)
+        self.workspace.set_wording(self.look.matrix, self.look.digits)
         # Qt takes [*] for the place of a modified mark, and two of them for the text itself.
         path = project.origin.path
         name = f"{project.title} ({path.name})" if path and path.stem != project.title else project.title

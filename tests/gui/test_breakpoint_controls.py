@@ -172,3 +172,17 @@ def test_space_flips_a_switch_reached_with_tab_and_does_not_train(launch):
     user.tab_to(page.rows[condition].switch)
     user.press("Space")
     assert (user.workspace.breakpoints[0].on, user.training) == (False, False)
+
+
+def test_a_stop_is_explained_in_the_notation_on_screen_and_end_returns_to_it(launch):
+    user = launch(OVERSHOOTING)
+    user.press("F9")
+    answer(user)
+    user.press("Space")
+    user.wait_until(lambda: not user.training)
+    stop = user.position
+    assert "θ" in user.notice and "129" in user.notice
+    user.press("Ctrl+M")
+    assert "θ" not in user.notice and "W" in user.notice
+    user.press("Home", "End")
+    assert user.position >= stop

@@ -95,7 +95,7 @@ def _spellings(cells: list[str], distinct: set[str]) -> dict[str, str]:
     groups: dict[str, list[str]] = {}
     for cell, _ in Counter(cell for cell in cells if cell in distinct).most_common():
         groups.setdefault(tidy(cell).casefold(), []).append(cell)
-    spelling = {}
+    spelling: dict[str, str] = {}
     for word, group in groups.items():
         forms = [tidy(cell) for cell in group]
         is_plain = all(
