@@ -1,1 +1,1 @@
-from tests.gui.conftest import launch, pytest_itemcollected  # noqa: F401
+from tests.gui.conftest import launch  # noqa: F401

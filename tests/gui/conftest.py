@@ -9,11 +9,6 @@ from bpviz.gui.app import prepare
 from tests.gui.driving import User
 
 
-def pytest_itemcollected(item):
-    """Any warning from Qt fails a test, except the offscreen platform's about itself."""
-    item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support"))
-
-
 @pytest.fixture
 def launch(qapp, qtbot, tmp_path, monkeypatch):
     """Opens a window on an example's name or a project file's content, and gives its user.

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bpviz.files.examples import read_example
-from tests.gui.conftest import launch, pytest_itemcollected  # noqa: F401
+from tests.gui.conftest import launch  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[2]
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs X11 or the freedesktop folders")

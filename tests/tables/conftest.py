@@ -2,7 +2,7 @@ import pytest
 
 from bpviz.files.tables.choices import TableOptions, read_recipe
 from tests.cli.conftest import bpviz, project_file  # noqa: F401
-from tests.gui.conftest import launch, pytest_itemcollected  # noqa: F401
+from tests.gui.conftest import launch  # noqa: F401
 
 
 @pytest.fixture(scope="module")
