@@ -1,4 +1,4 @@
-"""Makes the README's picture from the real window: python -m assets.screenshot"""
+"""Makes the README's and the manual's pictures from the real window: python -m assets.screenshot"""
 
 import os
 import tempfile
@@ -12,15 +12,13 @@ from bpviz.files.examples import read_example
 from bpviz.gui.app import prepare
 from bpviz.gui.window import Window
 from bpviz.training.position import Position
+from bpviz.training.quantity import Name, Quantity
 
 
-def main():
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    app = QApplication([])
-    prepare(app)
-    window = Window(read_example("moons"))
-    window.resize(1600, 900)
-    window.show()
+ROOT = Path(__file__).parents[1]
+
+
+def backward_pass(window):
     workspace = window.workspace
     workspace.run.train(80)
     workspace.go(Position(80))
@@ -28,9 +26,46 @@ def main():
     workspace.run.train(150)
     workspace.go(Position(100, 1))
     workspace.go_to_phase(3)
-    QTest.qWait(600)
-    window.grab().save(str(Path(__file__).with_name("window.png")))
-    window.close()
+
+
+def lesson(window):
+    window.presenter.start()
+    window.showNormal()
+    window.presenter.teacher.go_to(5)
+
+
+def sweep(window):
+    window.workspace.go(Position(5000))
+    for command in ("enlarge lower", "sweep"):
+        window.menus.actions[command].trigger()
+
+
+def chain_rule(window):
+    window.workspace.go_to_phase(5)
+    window.workspace.select(Quantity(Name.THETA, 0, 0, 0))
+
+
+PICTURES = (
+    ("assets/window.png", "moons", backward_pass, (1600, 900)),
+    ("docs/pictures/lesson.png", "lesson-3", lesson, (1280, 720)),
+    ("docs/pictures/sweep.png", "too-many-units", sweep, (1280, 720)),
+    ("docs/pictures/chain-rule.png", "mazur", chain_rule, (1280, 720)),
+)
+
+
+def main():
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    prepare(QApplication([]))
+    for path, example, arrange, size in PICTURES:
+        window = Window(read_example(example))
+        window.show()
+        arrange(window)
+        window.resize(*size)
+        while window.workspace.is_busy or window.sweeper.running:
+            QTest.qWait(100)
+        QTest.qWait(600)
+        window.grab().save(str(ROOT / path))
+        window.close()
 
 
 if __name__ == "__main__":
