@@ -14,7 +14,6 @@ from bpviz.gui.window import Window
 from bpviz.training.position import Position
 from bpviz.training.quantity import Name, Quantity
 
-
 ROOT = Path(__file__).parents[1]
 
 

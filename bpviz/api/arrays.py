@@ -55,7 +55,10 @@ def from_arrays(
     data: dict[str, Any] = {}
     if str(options.get("output")).lower() == "softmax" and np.asarray(y, dtype=object).ndim == 1:
         labels = {key: np.ravel(values) for key, values in arrays.items() if key.startswith("y")}
-        classes = np.unique(np.concatenate(list(labels.values())))
+        try:
+            classes = np.unique(np.concatenate(list(labels.values())))
+        except TypeError:
+            raise Refusal("y: the labels must all be numbers or all be text, with none missing") from None
         if len(classes) > MAX_UNITS:
             raise Refusal(f"y: {len(classes):,} classes is past the limit of {MAX_UNITS:,}")
         arrays |= {key: values[:, None] == classes for key, values in labels.items()}

@@ -6,6 +6,8 @@ from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any
 
+import numpy as np
+
 from bpviz.checking.case import BIASES, DELTA, ERROR, WEIGHTS, A, Case, Index, Key, Z
 from bpviz.checking.hand import Answer
 from bpviz.checking.report import key_name
@@ -29,6 +31,8 @@ def answer_from_mapping(content: Mapping[str, Any], case: Case) -> Answer:
     def plain(value: Any) -> Any:
         if not (isinstance(value, Decimal) or hasattr(value, "tolist")):
             raise Refusal(f"an answer holds numbers and lists, not a {type(value).__name__}")
+        if isinstance(value, np.ndarray | np.floating) and value.dtype.kind == "f":
+            return np.asarray(value).astype(str).tolist()  # widening a float32 would invent digits
         return str(value) if isinstance(value, Decimal) else value.tolist()
 
     return answer_from_json(json.dumps(dict(content), default=plain).encode(), case)

@@ -172,7 +172,7 @@ def _candidates(marked: list[Marked], allowed: list[Numbers]) -> Iterator[tuple[
             alpha = best_multiple(fault, [key for key in keys if key.layer == max(fault.layers) - 1])
             yield from [running(replace(fault, alpha=alpha))] * (alpha > 0)
     ratio = 1 + best_multiple(Fault(gradient_ratio=2.0), keys)
-    if abs(ratio) > 1e-6:  # a program that returns zeros has no factor to mend
+    if 1e-6 < abs(ratio) < np.inf:  # a program that returns zeros has no factor to mend
         yield running(Fault(FACTOR, gradient_ratio=ratio))
     for names in ((WEIGHTS, BIASES), (WEIGHTS,), (BIASES,)):
         yield Fault(NOT_RESET), _accumulated(trials, [key for key in keys if key.name in names])

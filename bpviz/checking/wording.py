@@ -15,6 +15,7 @@ from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import MINUS, MOST_DIGITS, digits_to_tell, show
 from bpviz.explain.origins import explain_number
+from bpviz.explain.words import printable
 from bpviz.explain.worked import describe_network
 from bpviz.training.quantity import Name, Quantity
 
@@ -149,7 +150,7 @@ def report_lines(report: Report, matrix: bool, digits: int = 4) -> Iterator[str]
     if printed := report.printed.strip():
         yield from ("", "The program printed:")
         lines = printed.splitlines()
-        yield from ("  " + "".join(c if c.isprintable() else " " for c in line) for line in lines[:20])
+        yield from ("  " + printable(line) for line in lines[:20])
         yield from ["  …"] * (len(lines) > 20)
 
 

@@ -1,5 +1,6 @@
 """`bpviz check`: someone's own backpropagation, against the project's network."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _template(case: Case, path: Path, arguments: Namespace) -> int:
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113, as `is_file` raises for a name that is too long
         raise Refusal(f"{path}: not written: it exists, and may be someone's work; choose another name")
     write_template(case, path, arguments.notation == "matrix")
     if arguments.json:

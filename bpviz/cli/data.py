@@ -8,6 +8,7 @@ from bpviz.cli.arguments import table_options
 from bpviz.cli.output import print_json
 from bpviz.data.table import TableRecipe
 from bpviz.errors import Refusal
+from bpviz.explain.words import printable
 from bpviz.files.examples import find_project, is_project_file
 from bpviz.files.tables.choices import read_recipe
 from bpviz.files.tables.summary import (
@@ -29,7 +30,7 @@ def run(arguments: Namespace) -> int:
         print_json(summary(recipe))
     else:
         for line in _report(recipe):
-            print("".join(char if char.isprintable() else " " for char in line).rstrip())
+            print(printable(line).rstrip())
     return 0
 
 

@@ -9,8 +9,11 @@ from bpviz.api.results import numbers
 from bpviz.cli.arguments import project_of
 from bpviz.cli.output import print_json
 from bpviz.cli.progress import progress_bar
+from bpviz.cli.report import aligned
 from bpviz.explain.notation import Notation
 from bpviz.explain.numbers import show, show_setting
+from bpviz.explain.words import printable
+from bpviz.files.problems import counted
 from bpviz.files.project import Project
 from bpviz.nn.differences import METHODS
 from bpviz.nn.gradcheck import Cause, Check, edge_at
@@ -52,8 +55,8 @@ def _complete(check: Check) -> None:
 
 def _report(project: Project, rows: int, check: Check) -> Iterator[str]:
     digits = project.digits or _DIGITS
-    yield project.title
-    yield f"Objective Ẽ = {show(check.value, digits)}, over {_count(rows, 'training row')}."
+    yield printable(project.title)
+    yield f"Objective Ẽ = {show(check.value, digits)}, over {counted(rows, 'training row')}."
     yield f"{check.method.name.capitalize()} differences with ε = {show_setting(check.epsilon)}."
     yield ""
     listed = np.arange(check.done)
@@ -62,8 +65,7 @@ def _report(project: Project, rows: int, check: Check) -> Iterator[str]:
         yield f"The {_LISTED_WORST} largest errors:"
     table = [["weight", "backpropagation", "difference", "relative error", ""]]
     table += [_cells(check, row, digits) for row in listed.tolist()]
-    widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
-    yield from ("".join(map(str.rjust, cells, widths)).rstrip() for cells in table)
+    yield from aligned(table)
     yield Notation(project.network).legend()
     yield ""
     yield from _verdict(check)
@@ -79,10 +81,10 @@ def _cells(check: Check, row: int, digits: int) -> list[str]:
 def _verdict(check: Check) -> Iterator[str]:
     kinks, limit = int(check.kinks.sum()), show_setting(check.method.tolerance)
     largest = f"The largest relative error is {show(check.max_error, 2)}, and the limit is {limit}."
-    yield f"Checked {_count(check.done, 'parameter')}."
+    yield f"Checked {counted(check.done, 'parameter')}."
     if kinks:
         yield (
-            f"Left out {_count(kinks, 'kink')}: a ReLU changes side between the points compared, "
+            f"Left out {counted(kinks, 'kink')}: a ReLU changes side between the points compared, "
             "so the difference is not the derivative. That is no failure."
         )
     if kinks == check.done:
@@ -90,7 +92,7 @@ def _verdict(check: Check) -> Iterator[str]:
     elif check.cause is None:
         yield f"OK: backpropagation agrees with the differences. {largest}"
     else:
-        yield f"Mismatch in {_count(len(check.mismatches), 'parameter')}. {largest}"
+        yield f"Mismatch in {counted(len(check.mismatches), 'parameter')}. {largest}"
         yield _reason(check)
 
 
@@ -109,7 +111,3 @@ def _reason(check: Check) -> str:
 def _name(check: Check, row: int) -> str:
     network = check.objective.network
     return Notation(network).text(Quantity(Name.THETA, *edge_at(network, int(check.indices[row]))))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

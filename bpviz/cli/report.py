@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bpviz.explain.numbers import show
 from bpviz.explain.trouble import divergence
+from bpviz.explain.words import printable
 from bpviz.files.outcome import Outcome
 from bpviz.training.legs import Stop
 from bpviz.training.position import Clock, State
@@ -18,7 +19,7 @@ def report(outcome: Outcome) -> Iterator[str]:
     project, run, state = outcome.project, outcome.run, outcome.state
     digits = project.digits or _DIGITS
     data = run.data_at(state.clock)
-    yield project.title
+    yield printable(project.title)
     shape = "-".join(map(str, run.network.sizes))
     yield f"Network {shape}. Rows: {data.rows:,} for training, {len(data.x_validation):,} for validation."
     yield ""

@@ -13,6 +13,7 @@ from bpviz.cli.report import aligned
 from bpviz.errors import Refusal
 from bpviz.explain.numbers import show, show_setting
 from bpviz.explain.sweeps import cell_name, parse_decays, parse_widths, show_widths
+from bpviz.explain.words import printable
 from bpviz.files.atomic import check_writable
 from bpviz.files.project import Project
 from bpviz.files.spreadsheet import write_csv
@@ -32,8 +33,9 @@ def run(arguments: Namespace) -> int:
     project = project_of(arguments)
     if arguments.csv:
         check_writable(arguments.csv)
-        if arguments.csv.resolve() in {path.resolve() for path in _kept_files(arguments)}:
-            raise Refusal(f"{arguments.csv}: not written: it is also the project, or -o")
+        is_table = project.table is not None and arguments.csv.name == project.table.table.name
+        if is_table or arguments.csv.resolve() in {path.resolve() for path in _kept_files(arguments)}:
+            raise Refusal(f"{arguments.csv}: not written: that is the name of the project, its table, or -o")
     setup = setup_of(project)
     try:
         design = design_for(setup, Plan(hidden, decays, arguments.seeds, arguments.epochs))
@@ -67,7 +69,7 @@ def _values(option: str, text: str | None, parse: Callable[[str], tuple[Value, .
 
 def _report(project: Project, sweep: Sweep) -> Iterator[str]:
     design, digits = sweep.design, project.digits or 4
-    yield project.title
+    yield printable(project.title)
     yield f"Runs: {len(design.trials):,}. Epochs: {design.epochs:,}. Each error is the median over the seeds."
     yield ""
     rows = [["M", "λ", "training error", "validation error", "lowest", "highest", "diverged", ""]]

@@ -33,7 +33,7 @@ class Written:
 
     def too_coarse(self, exact: float) -> bool:
         """It agrees, but so would 0, as when 0 is written for 0.003."""
-        is_exact = abs(self.value - exact) <= TIGHTEST * max(abs(exact), self.unit)
+        is_exact = abs(self.value - exact) <= TIGHTEST * max(abs(exact), min(self.unit, 1.0))
         return self.agrees(exact) and abs(exact) < self.unit and not is_exact
 
 
@@ -44,4 +44,5 @@ def _last_unit(plain: str) -> float:
     decimals = -int(Decimal(digits).as_tuple().exponent)
     if not power and not decimals:
         return WHOLE_UNIT
-    return float(f"1e{max(min(float(power or 0) - decimals, 300), -400):.0f}")
+    largest = 300 if Decimal(digits) else -(decimals or 2)  # or 0e9 would pass for anything
+    return float(f"1e{max(min(float(power or 0) - decimals, largest), -400):.0f}")

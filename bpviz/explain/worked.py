@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bpviz.explain.markup import plain
 from bpviz.explain.notation import Notation
 from bpviz.explain.steps import explain
+from bpviz.explain.words import printable
 from bpviz.files.project import Project
 from bpviz.nn.network import Network
 from bpviz.training.moment import Moment
@@ -25,7 +26,7 @@ def describe_network(network: Network) -> str:
 def worked_example(project: Project, trace: Trace, matrix: bool = False) -> Iterator[str]:
     network, notation = project.network, Notation(project.network, matrix)
     script = script_for(network)
-    yield "".join(char if char.isprintable() else " " for char in project.title)
+    yield printable(project.title)
     yield describe_network(network)
     yield notation.legend()
     for sample in range(trace.size):

@@ -5,6 +5,7 @@ from typing import Any
 
 from bpviz.errors import Refusal
 from bpviz.files.atomic import check_writable, replacing
+from bpviz.files.examples import is_project_file
 from bpviz.files.packing import PLAIN_NUMBERS, json_pieces
 from bpviz.files.project import Project
 from bpviz.files.reading import MAX_FILE_BYTES
@@ -22,6 +23,8 @@ def check_destination(path: Path) -> None:
     if path.suffix.lower() in TABLE_ENDINGS:  # a slip here would cost the user their data
         raise Refusal(f"{path}: not written: that is a table's name; a project's ends in .bpviz")
     check_writable(path)
+    if path.exists() and path.stat().st_size and not is_project_file(path):
+        raise Refusal(f"{path}: not written: it exists, and is not a project")
 
 
 def write_project(project: Project, path: Path) -> None:

@@ -77,7 +77,7 @@ def restore_view(workspace: "Workspace", view: ViewSection) -> None:
 
 def mark_of(workspace: "Workspace") -> tuple[object, ...]:
     """Differs once there is something new to save."""
-    run = workspace.run
+    run, experiments = workspace.run, workspace.project.experiments
     return (
         workspace.position,
         workspace.project,
@@ -85,6 +85,8 @@ def mark_of(workspace: "Workspace") -> tuple[object, ...]:
         workspace.settings,
         run.history.epochs,
         workspace.breakpoints,
+        experiments.swept,
+        experiments.pinned,
     )
 
 

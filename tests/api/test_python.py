@@ -67,3 +67,19 @@ def test_arrays_are_copied_and_numpy_values_are_taken_as_options():
 def test_bad_arrays_are_refused(arrays, options, message):
     with pytest.raises(bpviz.Refusal, match=message):
         bpviz.from_arrays(*arrays, **options)
+
+
+def test_an_answer_counts_as_it_is_written():
+    assert bpviz.check("mazur", {"z": [np.array([0.593, 0.597], "f4"), None]})["ok"]
+    assert not any(bpviz.check("mazur", {"error": zero})["ok"] for zero in ("0e99", "0.0e9"))
+
+
+def test_gradients_that_are_absurdly_large_have_no_cause():
+    right = bpviz.load("mazur").trace()["samples"][0]
+    huge = [np.array(each) * 1e300 for each in right["weight_gradients"]], right["bias_gradients"]
+    assert bpviz.check("mazur", lambda *_: huge)["causes"] == []
+
+
+def test_labels_that_cannot_be_sorted_are_refused():
+    with pytest.raises(bpviz.Refusal, match="none missing"):
+        bpviz.from_arrays([1, 2], [1, None], output="softmax")

@@ -68,3 +68,11 @@ def test_a_full_disk_or_a_kill_while_saving_leaves_the_old_file(project_file, tm
     else:
         assert (ended.returncode, list(tmp_path.iterdir())) == (2, [path])
         assert f"not written: {os.strerror(errno.EFBIG)}" in ended.stderr
+
+
+def test_no_output_takes_the_place_of_a_table(bpviz, project_file, tmp_path):
+    rows = "".join(f"{row},{row * row}.5\n" for row in range(10))
+    (table := tmp_path / "mine.tab").write_text(rows)
+    assert bpviz("train", table, "-o", table).status == 2
+    assert bpviz("sweep", project_file(data={"file": "mine.tab"}), "--csv", table).status == 2
+    assert table.read_text() == rows

@@ -97,7 +97,7 @@ def test_values_as_people_type_them(bpviz, option, text, values):
         (["course", "--seeds", "0"], "seeds must be"),
         (["course", "--seeds", "100000000"], "runs is past"),
         (["course", "--csv", "no/such/folder.csv"], "there is no folder"),
-        (["course", "--csv", "same", "-o", "same"], "it is also the project, or -o"),
+        (["course", "--csv", "same", "-o", "same"], "the project, its table, or -o"),
     ],
 )
 def test_refusals(bpviz, words, cause):

@@ -178,3 +178,26 @@ def test_every_choice_of_edge_labels_can_be_saved(launch):
     for name in [name for name in user.commands if name.startswith("edges show")]:
         user.command(name)
         assert capture_view(user.window).edges == name.removeprefix("edges show ").replace(" ", "_")
+
+
+def test_a_pinned_run_and_a_sweep_are_unsaved_work(attend, tmp_path):
+    user = attend({"data": {"builtin": "sine"}, "view": {"pages": {"Choose M and λ": {"epochs": 5}}}})
+    user.train_to(2)
+    save_as(user, tmp_path / "mine.bpviz")
+    for command in ("pin run", "sweep"):
+        assert not has_mark(user)
+        user.command(command)
+        user.wait_until(lambda: has_mark(user))
+        user.press("Ctrl+S")
+        user.wait_until(lambda: not has_mark(user))
+
+
+def test_undoing_an_open_asks_before_it_leaves_work(attend, tmp_path):
+    (path := tmp_path / "mine.bpviz").write_text('{"bpviz": 1, "data": {"builtin": "line"}}')
+    user = attend()
+    user.open_file(path)
+    user.train_to(2)
+    user.press("Ctrl+Z")
+    assert "mine" in question(user)
+    user.answer("Cancel")
+    assert user.position.epoch >= 2

@@ -184,3 +184,10 @@ def test_a_name_wins_over_a_position(read):
 def test_letter_case_joins_words_and_parts_codes(read, typed, categories):
     rows = "".join(f"{word},{row}.5\n" for row, word in enumerate(typed.split()))
     assert list(read(f"kind,y\n{rows}").table.columns[0].words) == categories
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+def test_labels_of_one_unusual_character_are_decoded(read, encoding):
+    for labels in ["ÄÖ", "èé", "£€", *["✓✗"] * (encoding != "cp1252")]:
+        text = "kind;y\r\n" + "".join(f"{labels[row % 2]};{row}.5\r\n" for row in range(30))
+        assert read(text.encode(encoding)).table.columns[0].words == tuple(labels)

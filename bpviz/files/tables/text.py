@@ -2,23 +2,28 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from bpviz.errors import Refusal
 from bpviz.files.problems import shorten
 from bpviz.files.tables.cells import is_numeral
 from bpviz.files.tables.rows import Progress, Row, Rows
 
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
 _ENCODINGS = {
     "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
+    "utf_16": "UTF-16",  # with a byte-order mark
+    "cp1252": "Windows-1252",
     "utf_16_le": "UTF-16",
     "utf_16_be": "UTF-16",
-    "cp1252": "Windows-1252",
 }
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _CONTROL = re.compile("[\0-\x08\x0e-\x19]")
@@ -38,8 +43,9 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        # A table is mostly digits and punctuation, which the usual threshold takes for a wrong guess.
-        match = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
+        # Its own ranking is for prose, and takes a column of ✓ or é for a wrong guess.
+        readings = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=math.inf)
+        match = min(readings, key=_rank, default=None)
         if match is None:
             raise Refusal(
                 "this is a binary file, or not UTF-8, UTF-16 or Windows-1252; "
@@ -53,6 +59,12 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
         raise Refusal(f"line {line}: not {encoding} text; name another encoding") from None
     except (LookupError, ValueError):
         raise Refusal(f"“{shorten(encoding)}” is not an encoding; try one such as cp1250") from None
+
+
+def _rank(match: "CharsetMatch") -> tuple[bool, int]:
+    """A table has lines and no NUL. Of the readings that do, the stricter encoding is the likelier."""
+    text = str(match)
+    return "\0" in text or not re.search("[\r\n]", text), list(_ENCODINGS).index(match.encoding)
 
 
 def text_rows(text: str, progress: Progress) -> Rows:

@@ -14,6 +14,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from bpviz.explain.words import printable
 from bpviz.files.atomic import replacing
 from bpviz.files.project import Origin, Project
 from bpviz.files.reading import read_project
@@ -109,7 +110,7 @@ class Autosave(QObject):
             self._lock.tryLock(0)
         began, project = time.perf_counter(), self._on_screen()
         content = project_content(project, for_people=False)
-        label = _Label.model_construct(title=_printable(project.title), path=project.origin.path)
+        label = _Label.model_construct(title=printable(project.title), path=project.origin.path)
         self._writer.submit(lambda: self._write(content, label), lambda why: self._written(why, began))
 
     def close(self) -> None:
@@ -144,7 +145,3 @@ class Autosave(QObject):
         if why_not and not self._has_complained:
             self._workspace.say(Notice(f"Unsaved work would not survive a crash. {why_not}", is_problem=True))
         self._has_complained = bool(why_not)
-
-
-def _printable(text: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in text)

@@ -20,6 +20,7 @@ from bpviz.gui.keeping.view import on_screen
 from bpviz.gui.keeping.writer import Writer
 from bpviz.workspace.keeping import mark_of
 from bpviz.workspace.notice import Notice
+from bpviz.workspace.undo import Entry
 
 if TYPE_CHECKING:
     from bpviz.gui.window import Window
@@ -50,7 +51,7 @@ class Keeper(QObject):
             self._workspace.say(Notice(text, offer="Recover…", accept=self.offer_recovery))
 
     def open(self, project: Project, then: Action = lambda: None) -> None:
-        """In place of the open one. An example that was only run is no work to ask about."""
+        """In place of the open one."""
 
         def open_now() -> None:
             self._workspace.open(project)
@@ -58,12 +59,25 @@ class Keeper(QObject):
                 remember_file(project.origin.path)
             then()
 
-        stack, origin = self._workspace.undo_stack, self._workspace.project.origin
-        was_changed = bool(stack.past and stack.past[-1].snapshot.project.origin is origin)
-        if origin.is_example and not (was_changed or self._workspace.breakpoints):
+        if self._is_only_run():
             open_now()
         else:
             self._once_kept(open_now)
+
+    def move_through(self, entries: list[Entry], move: Action) -> None:
+        """An undo or a redo that goes to another project leaves this one, as opening does."""
+        project = self._workspace.project
+        if entries[-1].snapshot.project.origin is project.origin or self._is_only_run():
+            move()
+        else:
+            self._once_kept(move)
+
+    def _is_only_run(self) -> bool:
+        """An example that was only run is no work to ask about."""
+        past, project = self._workspace.undo_stack.past, self._workspace.project
+        was_changed = past and past[-1].snapshot.project.origin is project.origin
+        has_more = self._workspace.breakpoints or project.experiments.pinned
+        return project.origin.is_example and not (was_changed or has_more)
 
     def save(self, then: Action = lambda: None) -> None:
         if path := self._workspace.project.origin.path:
