@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bpviz.checking.case import DELTA, ERROR, WEIGHTS, A, Case, Index, Key, Numbers, Z, locate, quantity_at
+from bpviz.checking.catalogue import FACTOR
 from bpviz.checking.faults import Fault
 from bpviz.training.quantity import Quantity
 
@@ -121,6 +122,6 @@ class Report:
 
 
 def one_of_each(faults: list[Fault], order: list[str]) -> list[Fault]:
-    """The first way found of making each mistake, in the catalogue's order."""
+    """The first way found of making each mistake, in the catalogue's order; but a mere factor comes last."""
     first = {fault.mistake: fault for fault in reversed(faults)}
-    return [first[mistake] for mistake in order if mistake in first]
+    return [first[mistake] for mistake in sorted(order, key=FACTOR.__eq__) if mistake in first]

@@ -111,6 +111,11 @@ class TableRecipe:
     def labels(self, index: int) -> Indices:
         return np.unique(self.values(index), return_inverse=True)[1]
 
+    def split(self) -> tuple[Indices, Indices]:
+        """The training and the validation rows, counted among those kept."""
+        labels = self.labels(self.having("target")[0]) if self.classes else np.zeros(self.rows, dtype=np.intp)
+        return split(labels, self.validation, self.seed)
+
 
 def usual_alpha(training_rows: int) -> float:
     """An epoch takes a step for each row, so a long table takes shorter ones. Two digits, rounded down."""
@@ -121,8 +126,7 @@ def usual_alpha(training_rows: int) -> float:
 def make_from_table(recipe: TableRecipe, output: str) -> Dataset:
     """Two classes share one output, except under softmax, which needs one for each."""
     inputs, targets, classes = recipe.having("input"), recipe.having("target"), recipe.classes
-    labels = recipe.labels(targets[0]) if classes else np.zeros(recipe.rows, dtype=np.intp)
-    training, validation = split(labels, recipe.validation, recipe.seed)
+    training, validation = recipe.split()
     x, scaling = _numbers(recipe, inputs, training)
     y, target_scaling = _numbers(recipe, targets, training)
     if len(classes) == 2 and output != "softmax":

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bpviz.data.dataset import Dataset
+from bpviz.data.table import Column, TableRecipe, make_from_table
+from bpviz.files.experiments import same_rows
 from bpviz.files.saved_run import scores_content
 from bpviz.files.spreadsheet import Entry
 from bpviz.nn.arrays import Array
@@ -39,6 +41,24 @@ def prediction_rows(network: Network, theta: Array, data: Dataset) -> Rows:
             actual = np.array(data.classes)[np.stack([data.class_of(y), data.class_of(predicted)], axis=1)]
         for row in range(len(x)):
             yield [name, row + 1, *_as_typed(inputs[row]), *_as_typed(actual[row]), *predicted[row].tolist()]
+
+
+def table_prediction_rows(network: Network, theta: Array, data: Dataset, recipe: TableRecipe) -> Rows:
+    """In the table's order and with its row numbers, unless points have been changed since it was read."""
+    header, *rows = prediction_rows(network, theta, data)
+    if not same_rows(data, make_from_table(recipe, network.output)):
+        yield from (header, *rows)
+        return
+    sources = np.flatnonzero(recipe.kept)[np.concatenate(recipe.split())].tolist()
+    labels = [column for column in recipe.table.columns if column.aside.endswith("the rows")]
+    yield ["table row", *(column.name for column in labels), *header]
+    for source, row in sorted(zip(sources, rows, strict=True)):
+        yield [source + 1, *(_label(column, source) for column in labels), *row]
+
+
+def _label(column: Column, row: int) -> Entry:
+    value = column.values[row]
+    return None if np.isnan(value) else column.words[int(value)] if column.words else int(value)
 
 
 def weight_rows(network: Network, theta: Array, data: Dataset) -> Rows:

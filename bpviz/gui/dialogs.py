@@ -1,4 +1,4 @@
-"""The dialogs that ask for a file. None blocks, so training goes on behind them."""
+"""The dialogs that ask for a file or a title. None blocks, so training goes on behind them."""
 
 import re
 from collections.abc import Callable
@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
+from bpviz.files.schema import MAX_TITLE
 from bpviz.files.tables.rows import TABLE_ENDINGS
 from bpviz.gui.keeping.recent import last_folder
 from bpviz.gui.properties import configure
@@ -44,3 +45,11 @@ def ask_where_to_save(
 def starting_folder(window: "Window") -> Path:
     path = window.workspace.project.origin.path
     return path.parent if path else last_folder()
+
+
+def ask_for_title(window: "Window") -> None:
+    dialog = configure(QInputDialog(window), windowTitle="Title", textValue=window.workspace.project.title)
+    dialog.setLabelText("The title of the project, its lesson and its slides:")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.textValueSelected.connect(lambda text: window.workspace.set_title(text.strip()[:MAX_TITLE]))
+    dialog.open()

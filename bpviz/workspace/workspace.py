@@ -104,9 +104,16 @@ class Workspace(Playhead):
             self._adopt("early stopping", changed, gesture or new_gesture())
 
     def set_lesson(self, label: str, lesson: tuple[Scene, ...], gesture: int | None = None) -> None:
+        self._rewrite(label, replace(self.project, lesson=lesson), gesture)
+
+    def set_title(self, title: str) -> None:
+        if title and title != self.project.title:
+            self._rewrite("the title", replace(self.project, title=title), None)
+
+    def _rewrite(self, label: str, project: Project, gesture: int | None) -> None:
         """Nothing moves, and what is selected stays."""
         self.undo_stack.remember(label, self.snapshot, gesture or new_gesture())
-        self.snapshot = replace(self.snapshot, project=replace(self.project, lesson=lesson))
+        self.snapshot = replace(self.snapshot, project=project)
         self._changed()
 
     def put_in_place(self, label: str, snapshot: Snapshot, gesture: int) -> None:

@@ -19,8 +19,6 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from bpviz.files.examples import EXAMPLES
-
 _TEXTS = ("0", "1", "2", "7", "0.3", "0.99", "-2", "40", "1e-300", "1e300", "3, 1", "", "nan", "<b>é & 5%")
 _CLIPS = (
     "0.1 0.2\n0.3 0.4\n0.5 0.6",
@@ -86,10 +84,13 @@ class RandomUser:
         pick.choices(list(moves), list(moves.values()))[0]()
 
     def _run_a_command(self):
-        """The many examples count as one, or no run would get far."""
+        """Above all one not yet run. The many examples count for little, or no run would get far."""
         actions = self.user.commands
         names = [name for name, action in actions.items() if action.isEnabled() and name != "quit"]
-        weights = [3 / len(EXAMPLES) if name.startswith("example ") else 1 for name in names]
+        weights = [0.2 if name.startswith(("example ", "lesson-")) else 1 for name in names]
+        weights = [
+            each if name in self.commands_run else 50 for each, name in zip(weights, names, strict=True)
+        ]
         (name,) = self._pick.choices(names, weights)
         self._doing = f"command {name}"
         actions[name].trigger()

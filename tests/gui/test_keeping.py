@@ -201,3 +201,13 @@ def test_undoing_an_open_asks_before_it_leaves_work(attend, tmp_path):
     assert "mine" in question(user)
     user.answer("Cancel")
     assert user.position.epoch >= 2
+
+
+def test_a_new_title_is_a_change_that_can_be_undone(attend):
+    user = attend("xor")
+    user.command("title")
+    user.dialogs()[-1].setTextValue(" Week <b>3 ")
+    user.answer("OK")
+    assert user.workspace.project.title == "Week <b>3" and has_mark(user)
+    user.press("Ctrl+Z")
+    assert user.workspace.project.title == "XOR"

@@ -49,6 +49,9 @@ def test_a_typed_answer_is_marked(launch):
     assert abs(math.tanh(0.29) - math.tanh(A)) > 0.003
     assert "Right" in answer(user, f"{math.tanh(0.29):.4f}")  # it follows from the student's own a
     assert user.card[-1].endswith(f"{math.tanh(A):.3f}")
+    position = user.position
+    user.press("4", "5", "Return")
+    assert user.position == position and user.card[-1].endswith("?")
 
 
 @pytest.mark.parametrize("grain", [Grain.TERM, Grain.UNIT, Grain.LAYER])

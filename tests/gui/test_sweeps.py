@@ -31,6 +31,9 @@ def test_one_click_sweeps_while_stepping_goes_on_and_a_dot_opens_its_run(launch)
     assert opened.validation_error == approx(sweep.outcomes[trial].validation_error)
     user.press("Ctrl+Z")
     assert user.workspace.run is run
+    assert user.cut_off() == []
+    user.click(page.best_button)
+    assert user.workspace.run.network.hidden == sweep.best.widths
 
 
 def test_a_long_sweep_is_cancelled_and_leaves_no_process(launch):

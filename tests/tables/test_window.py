@@ -1,10 +1,14 @@
 """Dropping and pasting a table in the window."""
 
+import csv
+
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from bpviz.files.examples import find_project
 from bpviz.gui.tables.preview import Preview
 
 BIRDS = "kind,<b>wing</b>,mass\n" + "".join(f"{'uvw'[n % 3]},{n % 3 + n / 100},{n * n}\n" for n in range(30))
@@ -58,3 +62,16 @@ def test_a_bad_table_is_named_and_the_project_is_kept(launch, tmp_path):
     drop(user, path)
     user.wait_until(lambda: user.notice)
     assert "ragged.csv: line 32" in user.notice and user.workspace.run is run
+
+
+def test_predictions_come_in_the_tables_order_with_its_ids(launch, tmp_path):
+    rows = "".join(f"{100 + n},{'' if n == 2 else n},{n * n}.5\n" for n in range(12))
+    (path := tmp_path / "mine.csv").write_text(f"id,x,y\n{rows}")
+    user = launch()
+    user.workspace.open(find_project(str(path)))
+    user.command("csv predictions")
+    user.name_file(tmp_path / "out.csv")
+    written = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [(row["table row"], row["id"], float(row["y"])) for row in written] == [
+        (str(n + 1), str(100 + n), pytest.approx(n * n + 0.5)) for n in range(12) if n != 2
+    ]

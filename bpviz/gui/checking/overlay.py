@@ -1,5 +1,6 @@
 """Puts an answer into the diagram and onto the formula card, and takes the answers typed there."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -56,7 +57,6 @@ class Overlay:
         self._typing_matrix = False
         self.field = _AnswerField("Your value", self._take)
         self.field.setParent(self._diagram)
-        self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.field.hide()
         self.field.left.connect(self._stop_typing)
         self.field.moved.connect(self._move)
@@ -170,6 +170,8 @@ class Overlay:
         if typing and shown and not marking.finding(shown):
             sentence = f"Type your {self._notation.text(shown)}. Enter or Tab goes on, ↑ goes back, Esc ends."
             return Formula(sentence, formula.rules, [])
+        if shown != self.current:
+            return replace(formula, sentence=f"{formula.sentence} ↑ goes back to it.")
         return formula
 
     def _type_into(self, quantity: Quantity) -> None:

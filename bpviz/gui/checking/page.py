@@ -75,6 +75,7 @@ class CheckPage(Page):
         return self._window.panes[1].front != MISTAKE
 
     def type_answers(self) -> None:
+        self._workspace.say(None)
         self._pause()
         self.desk.begin_typing()
         if not self.desk.problem:

@@ -1,8 +1,10 @@
 """New from an exercise: a textbook's network and sample, typed in."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bpviz.gui.exercise.dialog import ExerciseDialog
+from bpviz.workspace.notice import Notice
 
 if TYPE_CHECKING:
     from bpviz.gui.window import Window
@@ -10,5 +12,14 @@ if TYPE_CHECKING:
 
 def ask_for_exercise(window: "Window") -> None:
     """A dialog that was cancelled comes back with what was typed in it."""
-    dialog = window.findChild(ExerciseDialog) or ExerciseDialog(window, window.keeper.open, window.look)
+
+    def invite() -> None:
+        text, answer = (
+            "Press → to work through it, or work it by hand first.",
+            window.menus.actions["type answers"],
+        )
+        window.workspace.say(Notice(text, offer="Type my answers", accept=answer.trigger))
+
+    take = partial(window.keeper.open, then=invite)
+    dialog = window.findChild(ExerciseDialog) or ExerciseDialog(window, take, window.look)
     dialog.begin()

@@ -40,7 +40,8 @@ if TYPE_CHECKING:
 
 _ABOUT = {
     UPDATE: "The whole update that the run stands in, from its first step to the new weights.",
-    WORKSHEETS: "This network with round weights and one round sample, different in each variant. "
+    WORKSHEETS: "This network with round weights and one round sample, different in each variant, "
+    "and a round α from 0.1 to 1. "
     "The answer key and each variant's project file are written beside the worksheets.",
 }
 _ABOUT_A_VIEW = "As it is now, in the window's theme, notation and digits."

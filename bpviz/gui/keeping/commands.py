@@ -4,11 +4,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bpviz.files.numbers_csv import Rows, error_rows, prediction_rows, weight_rows
+from bpviz.files.numbers_csv import Rows, error_rows, prediction_rows, table_prediction_rows, weight_rows
 from bpviz.files.project import Standing
 from bpviz.files.spreadsheet import write_csv
 from bpviz.gui.command import Command
-from bpviz.gui.dialogs import ask_where_to_save
+from bpviz.gui.dialogs import ask_for_title, ask_where_to_save
 
 if TYPE_CHECKING:
     from bpviz.gui.window import Window
@@ -18,6 +18,7 @@ def commands(window: "Window") -> list[Command]:
     keeper = window.keeper
     return [
         Command("recover", "&File", "&Recover unsaved work…", keeper.offer_recovery),
+        Command("title", "&File", "Change the title…", partial(ask_for_title, window)),
         Command("save", "&File", "Save", keeper.save, ("Ctrl+S",), starts_group=True),
         Command("save as", "&File", "Save as…", keeper.save_as, ("Ctrl+Shift+S",)),
         *(
@@ -39,4 +40,6 @@ def _rows(window: "Window", what: str) -> Rows:
     if what == "errors":
         return error_rows(run.history.scores)
     theta = Standing(run, workspace.position, workspace.snapshot.state).weights
+    if what == "predictions" and workspace.project.table:
+        return table_prediction_rows(run.network, theta, workspace.data, workspace.project.table)
     return (weight_rows if what == "weights" else prediction_rows)(run.network, theta, workspace.data)

@@ -107,7 +107,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.clear()
         self.setBackground(theme.card)
         font = figure_font(look.small)
-        self.getPlotItem().layout.setContentsMargins(0, 0.8 * look.em, 0.6 * look.em, 0)
+        self.getPlotItem().layout.setContentsMargins(0, 0.8 * look.em, 1.3 * look.em, 0)
         for axis, title in ((self.bottom_axis, x_title), (self.left_axis, y_title)):
             axis.setStyle(tickFont=font, tickTextOffset=4, hideOverlappingLabels=False, tickAlpha=255)
             axis.setPen(theme.border)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bpviz.gui.window import Window
 
 _INVITATION = "Type your answer and press Enter, or press Page Down to see it."
-_NEXT = "Page Down sets up the next value."
+_NEXT = "Enter or Page Down goes on."
 
 
 class AnswerRow(QWidget):
@@ -38,7 +38,10 @@ class AnswerRow(QWidget):
         """An empty field needs only the keys that begin a number, so all the others still are commands."""
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
             return False
-        if self.field.text() or (event.text() and event.text() in "0123456789+-−.,"):
+        if event.text() and event.text() in "0123456789+-−.,":
+            event.accept()  # also between questions, when a digit would jump to a phase and give it all away
+            return True
+        if self.field.text():
             return False
         event.ignore()
         return True
@@ -50,10 +53,11 @@ class AnswerRow(QWidget):
             return
         self._shown = key
         question, (about, is_right, text) = self._question(), self._told
+        had_focus = field.hasFocus()
         self.setVisible((self._workspace.predicting or about is moment) and not look.presenting)
-        if not question and field.hasFocus():
+        if self.isHidden() and had_focus:
             self._window.setFocus()
-        field.setEnabled(question is not None)
+        field.setReadOnly(question is None)
         field.setFixedWidth(8 * look.em)
         self.name.setText(as_html(f"Predict  {question.name} =" if question else "Predict"))
         if about is not moment:
@@ -71,12 +75,16 @@ class AnswerRow(QWidget):
         return Question(moment, look.notation(moment.network), look.digits, answers) if moment.posed else None
 
     def _take(self) -> None:
-        if not (question := self._question()) or not self.field.text().strip():
+        if not (question := self._question()):
+            self._window.clicker.forward()
+            return
+        if not self.field.text().strip():
             return
         is_right, text = question.answer(self.field.text())
         self.field.clear()
         if question.is_answered:
             self._window.clicker.forward()
+            text += f". {_NEXT}"
         elif is_right:
             self._workspace.pose(question.answers)
         self._told = (self._workspace.moment, is_right, text)

@@ -38,6 +38,8 @@ class SweepPage(Page):
         self.kind_choice = Choice(look, "What the sweep varies", self._choose_kind)
         self.kind_choice.addItems([*_KINDS.values()])
         self.ranges_button = button("Ranges…", self._toggle_ranges, "link")
+        self.best_button = button("Use best", self._open_best, "link")
+        set_tip(self.best_button, "Open the best run of the best cell in the debugger.")
         self.start_button = button("Sweep", self.start_or_cancel)
         self.ranges, self.legend, self.chart = Ranges(workspace, self.refresh), Legend(look, 2), Chart(look)
         self.advice = configure(
@@ -47,9 +49,10 @@ class SweepPage(Page):
         self.advice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         row = QHBoxLayout()
         row.setContentsMargins(2, 0, 2, 0)
-        row.setSpacing(8)
+        row.setSpacing(4)
         row.addWidget(self.kind_choice)
         row.addWidget(self.ranges_button)
+        row.addWidget(self.best_button)
         row.addStretch()
         row.addWidget(self.start_button)
         column = QVBoxLayout(self)
@@ -110,6 +113,7 @@ class SweepPage(Page):
             self.kind_choice.forbid(index, None if layers else f"{NO_HIDDEN_LAYER}.")
         self.kind_choice.setCurrentIndex([*_KINDS].index(self._kind if layers else "lambda"))
         configure(self.ranges_button, text="Results" if editing else "Ranges…", visible=swept is not None)
+        self.best_button.setVisible(bool(swept and swept.sweep.best) and not (editing or running))
         self.ranges.refresh(*self._varies)
         plan = self.ranges.plan(*self._varies)
         runs = (len(plan.hidden) or 1) * (len(plan.decays) or 1) * plan.seeds
@@ -169,6 +173,10 @@ class SweepPage(Page):
     def _open(self, trial: Trial) -> None:
         if swept := self._sweeper.swept:
             open_trial(self._workspace, swept, trial)
+
+    def _open_best(self) -> None:
+        if (swept := self._sweeper.swept) and swept.sweep.best:
+            self._open(swept.sweep.best_run_of(swept.sweep.best))
 
     def _follow(self) -> None:
         if self.isVisible():
