@@ -167,8 +167,8 @@ def style_sheet(t: Theme, em: int, presenting: bool = False) -> str:
     QComboBox QAbstractItemView {{
         selection-background-color: {t.well}; selection-color: {t.ink}; outline: 0;
     }}
-    QListWidget, QTextBrowser, QPlainTextEdit {{
-        background: {t.card}; border: 1px solid {t.faint};
+    QListWidget, QTextBrowser, QPlainTextEdit {{ background: {t.card}; border: 1px solid {t.faint}; }}
+    QListWidget, QTextBrowser, QPlainTextEdit, QLineEdit {{
         selection-background-color: {t.accent}; selection-color: {t.card};
     }}
     QComboBox QAbstractItemView::item {{ padding: {pad}px; }}

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication
 from bpviz.files.examples import find_project
 from bpviz.gui.tables.preview import Preview
 
+# The newest PySide6 prefers a QPointF, which the lowest that is declared does not take.
+pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 BIRDS = "kind,<b>wing</b>,mass\n" + "".join(f"{'uvw'[n % 3]},{n % 3 + n / 100},{n * n}\n" for n in range(30))
 
 
@@ -18,7 +20,7 @@ def drop(user, path):
     content, at = QMimeData(), QPointF(600, 300)
     content.setUrls([QUrl.fromLocalFile(path)])
     rest = (Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    for event in (QDragEnterEvent(at, *rest), QDropEvent(at, *rest)):
+    for event in (QDragEnterEvent(at.toPoint(), *rest), QDropEvent(at, *rest)):
         QApplication.sendEvent(user.window.windowHandle(), event)
     user.settle()
 
