@@ -87,7 +87,8 @@ class Menus(QObject):
             self._window.setFocus()  # so that the command sees a value that is still being typed
         self._states.pop(command.name)  # Qt has flipped its tick, whatever the command does
         command.act()
-        self.refresh()
+        if command.name not in self._states:  # else the workspace has had them refreshed
+            self.refresh()
 
     def _menu(self, path: str) -> QMenu:
         if path not in self.menus:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
 
 from bpviz.gui.diagram.captions import Captions, Tone
 from bpviz.gui.diagram.labels import Label
@@ -23,6 +23,7 @@ _SHADES = 4
 class EdgePainter:
     def __init__(self, layout: Layout, look: Look) -> None:
         self._layout, self._look = layout, look
+        self._kept: tuple[object, QPixmap] | None = None
 
     def paint(self, painter: QPainter, captions: Captions, hovered: list[Edge], visible: QRectF) -> None:
         layout = self._layout
@@ -35,9 +36,7 @@ class EdgePainter:
             self._wide(painter, np.setdiff1d(np.arange(len(weights)), lit), weights, sizes, opacity)
         else:
             strength = (0.3 if dimmed or hovered else 0.6) * min(1.0, 0.45 + 300 / len(weights))
-            self._thin(
-                painter, self._in_sight(np.arange(len(weights)), sizes, visible), weights, sizes, strength
-            )
+            self._backdrop(painter, weights, sizes, strength, visible)
         if len(lit) > _MAX_LIT:
             self._thin(painter, self._in_sight(lit, sizes, visible), weights, sizes, 3.0)
             return
@@ -48,6 +47,18 @@ class EdgePainter:
                 painter.setPen(pen(halo, self._width(sizes[index]) + 0.5 * self._look.em))
                 painter.drawLine(self._line(index))
         self._wide(painter, lit, weights, sizes if few else sizes / 4, 1.0)
+
+    def _backdrop(
+        self, painter: QPainter, weights: Array, sizes: Array, strength: float, visible: QRectF
+    ) -> None:
+        """All the edges. Most steps change none of them, so a bitmap of them serves the next bitmap too."""
+        device, key = painter.device(), (weights.tobytes(), strength, visible)
+        if isinstance(device, QPixmap) and self._kept and self._kept[0] == (*key, device.size()):
+            painter.drawPixmap(visible.topLeft(), self._kept[1])
+            return
+        self._thin(painter, self._in_sight(np.arange(len(weights)), sizes, visible), weights, sizes, strength)
+        if isinstance(device, QPixmap):
+            self._kept = ((*key, device.size()), device.copy())
 
     def paint_flow(self, painter: QPainter, captions: Captions, progress: float) -> None:
         """Arrowheads that travel along the active edges, and come to rest by the unit that they reach."""
