@@ -7,6 +7,7 @@ from bpviz.training.position import Position, State
 from bpviz.training.run import Run
 
 _MAX_ENTRIES = 200
+_MAX_PROJECTS = 10
 _MAX_BYTES = 100_000_000
 
 
@@ -40,7 +41,7 @@ class UndoStack:
         if self.before_gesture(gesture):
             return
         self.past.append(Entry(label, snapshot, gesture))
-        while len(self.past) > _MAX_ENTRIES or (len(self.past) > 2 and self._bytes() > _MAX_BYTES):
+        while len(self.past) > 2 and self._is_too_large():
             del self.past[0]
 
     def undo(self, now: Snapshot) -> Snapshot:
@@ -54,6 +55,10 @@ class UndoStack:
         entry = source.pop()
         target.append(Entry(entry.label, now, gesture=0))
         return entry.snapshot
+
+    def _is_too_large(self) -> bool:
+        projects = len({id(entry.snapshot.project.origin) for entry in self.past})
+        return len(self.past) > _MAX_ENTRIES or projects > _MAX_PROJECTS or self._bytes() > _MAX_BYTES
 
     def _bytes(self) -> int:
         runs = {entry.snapshot.run for entry in self.past}

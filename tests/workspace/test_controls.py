@@ -318,3 +318,10 @@ def test_the_reason_for_a_divergence_stays_while_the_user_looks_around():
         assert workspace.notice.text == reason
     workspace.restart()
     assert workspace.notice is None
+
+
+def test_undo_reaches_back_through_ten_projects():
+    workspace = open_sine()
+    for _ in range(15):
+        workspace.open(open_sine().project)
+    assert len(workspace.undo_stack.past) == 10
