@@ -126,6 +126,19 @@ def test_every_example_can_be_saved(name, tmp_path):
     assert everything(Workspace(read_project(tmp_path / "copy.bpviz"))) == everything(Workspace(project))
 
 
+def test_the_fixture_of_format_1_with_a_table_a_sweep_a_pin_and_a_lesson():
+    workspace = Workspace(read_project(LECTURE))
+    project = workspace.project
+    assert (project.table.roles, project.table.rows) == (("ignored", "input", "target"), 11)
+    assert (workspace.position, workspace.data.rows, workspace.run.data.rows) == (Position(5), 9, 8)
+    assert workspace.moment.theta[0] == pytest.approx(0.779185782424785)
+    assert (len(project.experiments.swept.sweep.outcomes), project.experiments.pinned[0].epoch) == (4, 3)
+    assert [(each.caption, each.click.kind) for each in project.lesson] == [
+        ("", "train"),
+        ("Epoch {epoch}", ""),
+    ]
+
+
 def test_the_saved_fixture_of_format_1():
     workspace = Workspace(read_project(SAVED))
     project, history = workspace.project, workspace.run.history
