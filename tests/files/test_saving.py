@@ -23,7 +23,7 @@ from bpviz.training.quantity import Name, Quantity
 from bpviz.workspace.annotations import marks_of
 from bpviz.workspace.workspace import Workspace
 from tests.debugging.test_replay import ACTIONS, act
-from tests.fixtures.paths import EVERY_KEY, SAVED
+from tests.fixtures.paths import EVERY_KEY, LECTURE, SAVED
 from tests.nn import problems
 from tests.workspace.legwork import arrive
 
