@@ -4,7 +4,7 @@ import numpy  # noqa: F401  (threadpoolctl only reaches a BLAS that is already l
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("BPVIZ_PLATFORM", "offscreen")
 threadpool_limits(1)
 
 # The same examples every time. `--hypothesis-profile=thorough` looks for new ones.

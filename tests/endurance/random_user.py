@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QMenuBar,
+    QPlainTextEdit,
+    QTextEdit,
     QWidget,
 )
 from shiboken6 import isValid
@@ -160,6 +162,8 @@ class RandomUser:
             ways = {"type": type_text}
         elif isinstance(widget, QAbstractButton):
             ways = {"click": ways["click"]}
+        elif isinstance(widget.parent(), QPlainTextEdit | QTextEdit):
+            del ways["drag"]  # of selected text, it would wait for a real button's release
         way = pick.choice(list(ways))
         self._doing = f"{way} on {_name(widget)}"
         try:
