@@ -10,7 +10,7 @@ from bpviz.training.trainer import Trainer
 from bpviz.workspace.notice import Notice
 from bpviz.workspace.workspace import Workspace
 
-_FRAME_SECONDS = 1 / 60
+_FRAME_SECONDS = 0.013  # a sixtieth, less the way there and back
 _MAX_FAILURES = 3
 
 

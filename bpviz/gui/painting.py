@@ -23,7 +23,14 @@ def painter_on(surface: QPaintDevice) -> Iterator[QPainter]:
 
 
 def pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    return QPen(QColor(colour), width, style, _FLAT, _ROUND)
+    return QPen(_pen(colour if isinstance(colour, str) else colour.rgba(), width, style))
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: str | int, width: float, style: Qt.PenStyle) -> QPen:
+    return QPen(
+        QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour), width, style, _FLAT, _ROUND
+    )
 
 
 def translucent(colour: str, opacity: float) -> QColor:
@@ -36,7 +43,7 @@ def draw_text(
     painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = CENTRE
 ) -> None:
     painter.setFont(font)
-    painter.setPen(QColor(colour))
+    painter.setPen(_pen(colour, 1.0, Qt.PenStyle.SolidLine))
     painter.drawText(box, int(align) | _UNCLIPPED, text)
 
 

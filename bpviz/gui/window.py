@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -58,6 +58,8 @@ class Window(QMainWindow):
         self.driver, self.sweeper = Driver(workspace, self), Sweeper(workspace, self)
         self._suggested_digits: int | None = None
         self._pins = 0
+        self._raced: object = None  # while one run trains at speed, the menus need not follow each frame
+        self._menus_age = QElapsedTimer()
 
         self.diagram = Diagram(workspace, look)
         self.card = FormulaCard(workspace, look)
@@ -166,7 +168,8 @@ class Window(QMainWindow):
         path = project.origin.path
         name = f"{project.title} ({path.name})" if path and path.stem != project.title else project.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}{' ' * name.endswith('[*]')}[*] – bpviz")
-        self.setWindowModified(self.workspace.is_modified)
+        if self.isWindowModified() != self.workspace.is_modified:
+            self.setWindowModified(self.workspace.is_modified)
         self.presenter.follow()
         for view in (self.toolbar, self.phase_bar, self.footer, self.arrangement, self.presenter):
             view.refresh()
@@ -186,7 +189,11 @@ class Window(QMainWindow):
             self.workspace.say(Notice(str(refusal), is_problem=True))
 
     def _changed(self) -> None:
-        self.menus.refresh()  # at once, since the next key may already be waiting
+        racing = self.workspace.is_live and self.workspace.run
+        if not racing or racing is not self._raced or self._menus_age.hasExpired(100):
+            self.menus.refresh()  # at once, since the next key may already be waiting
+            self._raced = racing
+            self._menus_age.start()
         self._redraw.start()
 
     def _restyle(self) -> None:

@@ -1,5 +1,7 @@
 """With one or two inputs, a small picture of what each unit computes."""
 
+from time import monotonic
+
 import numpy as np
 from PySide6.QtGui import QImage
 
@@ -19,11 +21,21 @@ class Miniatures:
         self._grid, self._side = input_grid(network, input_extents(data), points)
         self._theta: Array | None = None
         self._values: list[Array] = []
+        self._images: dict[object, QImage] = {}
+        self._made_at = 0.0
 
-    def image(self, theta: Array, layer: int, unit: int, theme: Theme, strength: float) -> QImage:
-        if theta is not self._theta:
-            self._theta = theta
+    def follow(self, theta: Array, is_live: bool) -> None:
+        """While training races they change 20 times a second, which leaves the time for the other views."""
+        if theta is not self._theta and not (is_live and monotonic() < self._made_at + 0.05):
+            self._theta, self._images, self._made_at = theta, {}, monotonic()
             self._values = [each.z for each in evaluate(self.network, theta, self._grid).layers]
+
+    def image(self, layer: int, unit: int, theme: Theme, strength: float) -> QImage:
+        if (key := (layer, unit, theme.card, theme.positive, strength)) not in self._images:
+            self._images[key] = self._draw(layer, unit, theme, strength)
+        return self._images[key]
+
+    def _draw(self, layer: int, unit: int, theme: Theme, strength: float) -> QImage:
         values = self._values[layer][unit]
         if layer == self.network.depth - 1 and len(self.data.classes) == 2 and self.network.outputs == 1:
             values = values - self.data.threshold

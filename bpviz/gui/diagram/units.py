@@ -72,6 +72,8 @@ class UnitPainter:
         self.written: list[Writing] = []
 
     def paint(self, visible: QRectF, hovered: Place | None) -> None:
+        if self._miniatures:
+            self._miniatures.follow(self._moment.trace.theta, self._moment.live)
         for index, column in enumerate(self._layout.columns):
             in_sight = abs(column.ys - visible.center().y()) < visible.height() / 2 + column.slot
             has_notes = column.slot >= self._look.em
@@ -116,7 +118,7 @@ class UnitPainter:
         painter.setBrush(QColor(theme.card))
         if self._miniatures and index:
             strength = 0.2 if (self._active and not lit) or column.height < 3 * em else 0.32
-            image = self._miniatures.image(self._moment.trace.theta, index - 1, unit, theme, strength)
+            image = self._miniatures.image(index - 1, unit, theme, strength)
             brush = QBrush(image)
             scale = (body.width() / image.width(), body.height() / image.height())
             brush.setTransform(QTransform(scale[0], 0, 0, scale[1], body.left(), body.top()))

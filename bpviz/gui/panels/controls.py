@@ -33,7 +33,8 @@ _TAB_ONLY = Qt.FocusPolicy.TabFocus
 
 def set_tip(widget: QWidget, text: str) -> None:
     """Qt takes a tooltip for HTML if it looks like it, so it is always escaped and marked as such."""
-    widget.setToolTip(as_html(text) if text else "")
+    if (tip := as_html(text) if text else "") != widget.toolTip():
+        widget.setToolTip(tip)
 
 
 def button(text: str, act: Callable[[], object], name: str = "", checkable: bool = False) -> QPushButton:
