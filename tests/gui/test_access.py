@@ -133,6 +133,7 @@ def test_a_screen_reader_gets_the_step_as_text(launch):
 def test_animation_can_be_turned_off_for_good(launch):
     user = launch()
     pulse = user.window.diagram.findChild(QVariantAnimation)
+    pulse.setDuration(600_000)
     user.press("Right")
     assert pulse.state() == QVariantAnimation.State.Running
     user.command("animation")

@@ -10,13 +10,11 @@ from tests.gui.driving import ALPHA, coloured, pixels
 SWEEP, COMPARE = "Choose M and λ", "Compare runs"
 
 
-def test_one_click_sweeps_while_stepping_goes_on_and_a_dot_opens_its_run(launch):
+def test_one_click_sweeps_and_a_dot_opens_its_run(launch):
     user = launch({"data": {"builtin": "sine"}, "training": {"batch": "all", "alpha": 0.01}})
     user.click(user.button(SWEEP))
     page, run = user.window.panes[1].page, user.workspace.run
     user.click(page.start_button)
-    user.press("Right")
-    assert user.window.sweeper.running and user.position.step
     user.wait_until(lambda: not user.window.sweeper.running)
     sweep = page.chart.sweep
     assert len(sweep.outcomes) == 35
@@ -36,11 +34,12 @@ def test_one_click_sweeps_while_stepping_goes_on_and_a_dot_opens_its_run(launch)
     assert user.workspace.run.network.hidden == sweep.best.widths
 
 
-def test_a_long_sweep_is_cancelled_and_leaves_no_process(launch):
+def test_a_long_sweep_lets_the_window_step_and_is_cancelled(launch):
     user = launch({"data": {"builtin": "sine"}, "view": {"pages": {SWEEP: {"epochs": 900_000}}}})
     user.command("sweep")
     page = user.window.panes[1].page
-    assert page.start_button.text() == "Cancel"
+    user.press("Right")
+    assert user.position.step and page.start_button.text() == "Cancel"
     user.click(page.start_button)
     assert not user.window.sweeper.running and page.start_button.text() == "Sweep"
 
