@@ -102,6 +102,7 @@ class Help(QDialog):
             if isinstance(frame, QTextTable):
                 style = frame.format()
                 style.setCellPadding(0.3 * self._look.em)
+                style.setTopMargin(0.6 * self._look.em)
                 style.setBottomMargin(0.6 * self._look.em)
                 frame.setFormat(style)
 

@@ -177,6 +177,7 @@ class RandomUser:
             usable = [
                 each for each in popup.actions() if each.isEnabled() and each.isVisible() and each.text()
             ]
+            usable = [each for each in usable if each is not self.user.commands["quit"]]
             if usable and self._pick.random() < 0.9:
                 popup.setActiveAction(action := self._pick.choice(usable))
                 self._doing = f"menu {action.text()}"

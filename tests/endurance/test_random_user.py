@@ -38,9 +38,10 @@ def test_no_exception_no_warning_and_the_bits_of_a_fresh_replay(launch, tmp_path
                 monkey.finish()
                 assert_equals_a_fresh_replay(user.workspace)
     finally:
-        monkey.finish()
         print("\nLast:", *last, sep="\n  ")
         print("Slowest:", *(f"{seconds:.2f} s {what}" for seconds, what in monkey.slowest[::-1]), sep="\n  ")
         print(f"While training: {monkey.while_training} of {ACTIONS}")
         print("Commands never run:", sorted(user.commands.keys() - monkey.commands_run.keys()))
         print("Widgets used:", dict(monkey.widgets_used))
+        print("The window is open:", user.window.isVisible())
+        monkey.finish()
