@@ -7,6 +7,7 @@ from PySide6.QtCore import QEasingCurve, QPoint, QPointF, QRect, QRectF, QSize, 
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bpviz.files.view import exists
 from bpviz.gui.diagram.captions import Captions, Showing
 from bpviz.gui.diagram.edges import EdgePainter
 from bpviz.gui.diagram.guest import Guest
@@ -62,6 +63,8 @@ class Canvas(QWidget):
         self._look.changed.emit()
 
     def highlight(self, place: Place | None) -> None:
+        if place and not exists(number_at(place), self.captions.moment.network):
+            place = None  # the card may be a redraw ahead or behind
         if place != self.highlighted:
             self.highlighted = place
             self._invalidate()
@@ -89,6 +92,7 @@ class Canvas(QWidget):
         old, new, cause = self.captions, self._captions(), self._workspace.selection.cause
         if new.moment.network != old.moment.network:
             self.highlighted, self.reached = None, self.reached and Unit(0, 0)
+            self.labels, self.written = [], []  # until the next paint, the pointer would find the old ones
         if new.moment.network.sizes != old.moment.network.sizes:
             self.zoom, self.offset = 1.0, QPointF()
         if new != old or cause != self._cause:
