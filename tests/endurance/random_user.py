@@ -15,8 +15,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QMenuBar,
-    QPlainTextEdit,
-    QTextEdit,
     QWidget,
 )
 from shiboken6 import isValid
@@ -38,6 +36,8 @@ class RandomUser:
         self.commands_run, self.widgets_used, self.while_training = Counter(), Counter(), 0
         self.slowest = []  # seconds of the window's own thread, and the action
         self._doing = ""
+        # Dragging selected text would wait for the release of a real button.
+        QApplication.setStartDragDistance(10**6)
         for name, action in user.commands.items():
             action.triggered.connect(lambda _=False, name=name: self.commands_run.update([name]))
 
@@ -162,8 +162,6 @@ class RandomUser:
             ways = {"type": type_text}
         elif isinstance(widget, QAbstractButton):
             ways = {"click": ways["click"]}
-        elif isinstance(widget.parent(), QPlainTextEdit | QTextEdit):
-            del ways["drag"]  # of selected text, it would wait for a real button's release
         way = pick.choice(list(ways))
         self._doing = f"{way} on {_name(widget)}"
         try:

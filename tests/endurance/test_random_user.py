@@ -3,6 +3,8 @@
 import os
 from collections import deque
 
+import pytest
+
 from bpviz.training.position import Clock
 from bpviz.training.run import Run
 from tests.endurance.random_user import RandomUser
@@ -23,6 +25,7 @@ def assert_equals_a_fresh_replay(workspace):
     assert fresh.history.scores.tobytes() == run.history.scores.tobytes()
 
 
+@pytest.mark.qt_log_ignore("occurs outside target window", extend=True)  # QTest, about its own events
 def test_no_exception_no_warning_and_the_bits_of_a_fresh_replay(launch, tmp_path, monkeypatch):
     """pytest-qt fails the test on an exception in any slot or painter, and on any warning from Qt."""
     (folder := tmp_path / "files").mkdir()
