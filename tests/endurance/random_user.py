@@ -36,8 +36,6 @@ class RandomUser:
         self.commands_run, self.widgets_used, self.while_training = Counter(), Counter(), 0
         self.slowest = []  # seconds of the window's own thread, and the action
         self._doing = ""
-        # Dragging selected text would wait for the release of a real button.
-        QApplication.setStartDragDistance(10**6)
         for name, action in user.commands.items():
             action.triggered.connect(lambda _=False, name=name: self.commands_run.update([name]))
 

@@ -4,12 +4,22 @@ import os
 from collections import deque
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from bpviz.training.position import Clock
 from bpviz.training.run import Run
 from tests.endurance.random_user import RandomUser
 
 ACTIONS, SEED = int(os.environ.get("BPVIZ_ACTIONS", 200)), int(os.environ.get("BPVIZ_SEED", 0))
+
+
+@pytest.fixture(autouse=True)
+def no_drag_and_drop(qapp):
+    """Dragging selected text would wait for the release of a real button."""
+    usual = QApplication.startDragDistance()
+    QApplication.setStartDragDistance(10**6)
+    yield
+    QApplication.setStartDragDistance(usual)
 
 
 def assert_equals_a_fresh_replay(workspace):
